@@ -1,1 +1,19 @@
+//! Stable sorts, ranks, exact index sums and trimmed means on any GPU, through wgpu.
 
+#![deny(missing_docs, unsafe_code)]
+#![allow(dead_code, unused_imports)]
+
+mod element;
+mod error;
+mod gpu;
+mod passes;
+mod shader;
+mod shape;
+#[doc(hidden)]
+pub mod unstable;
+
+pub use element::Element;
+pub use error::{Error, Result};
+pub use gpu::{Context, GpuArray};
+pub use shape::Shape;
+pub use wgpu;

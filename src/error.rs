@@ -1,0 +1,187 @@
+//! What can go wrong.
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. After an error about its input, the caller's data and encoder are unchanged.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No usable adapter was found.
+    #[error(
+        "no GPU adapter found ({reason}); install a Vulkan, Metal or DirectX 12 driver \
+         (without a GPU, on Debian or Ubuntu: apt-get install mesa-vulkan-drivers)"
+    )]
+    NoAdapter {
+        /// What the search came to.
+        reason: String,
+    },
+
+    /// `WGPU_ADAPTER_NAME` matches none of the adapters.
+    #[error("WGPU_ADAPTER_NAME is {wanted:?}, but the adapters are {available:?}")]
+    NoSuchAdapter {
+        /// The name that was asked for.
+        wanted: String,
+        /// The names of the adapters that exist.
+        available: Vec<String>,
+    },
+
+    /// The device was lost or destroyed.
+    #[error("the GPU device was lost or destroyed; open a new context")]
+    DeviceLost,
+
+    /// The device could not allocate memory.
+    #[error("the GPU is out of memory; free some, use less data or lower the memory budget")]
+    OutOfMemory,
+
+    /// wgpu or the driver refused some work, as it does for a destroyed buffer or one of another device.
+    #[error("the GPU refused the work: {message}")]
+    Refused {
+        /// wgpu's own description.
+        message: String,
+    },
+
+    /// An array has a different length than the other arguments call for.
+    #[error("`{name}` has {actual} elements, but {expected} are needed")]
+    LengthMismatch {
+        /// The argument.
+        name: &'static str,
+        /// Its length.
+        actual: usize,
+        /// The length that it should have.
+        expected: usize,
+    },
+
+    /// An array does not divide into whole rows.
+    #[error("`{name}` has {len} elements, which is not a whole number of rows of {row_len}")]
+    PartialRow {
+        /// The argument.
+        name: &'static str,
+        /// Its length.
+        len: usize,
+        /// The length of one row.
+        row_len: usize,
+    },
+
+    /// A size is past a limit of the device or of the operation.
+    #[error("{what} is {actual}, but at most {limit} is allowed")]
+    TooLarge {
+        /// What was measured.
+        what: String,
+        /// Its size.
+        actual: u64,
+        /// The largest size allowed.
+        limit: u64,
+    },
+
+    /// A size is below what the operation needs.
+    #[error("{what} is {actual}, but at least {limit} is needed")]
+    TooSmall {
+        /// What was measured.
+        what: String,
+        /// Its size.
+        actual: u64,
+        /// The smallest size allowed.
+        limit: u64,
+    },
+
+    /// An axis that the array does not have.
+    #[error("there is no axis {axis} in an array of {dimensions} dimensions")]
+    NoSuchAxis {
+        /// The axis asked for.
+        axis: usize,
+        /// How many the array has.
+        dimensions: usize,
+    },
+
+    /// A segment offset is below the one before it.
+    #[error("offsets must not fall, but offsets[{position}] is {value}, after {previous}")]
+    FallingOffset {
+        /// The lowest position at which the offsets fall.
+        position: usize,
+        /// The offset there.
+        value: u32,
+        /// The offset before it.
+        previous: u32,
+    },
+
+    /// A segment offset is past the end of the data.
+    #[error("offsets[{position}] is {value}, past the data's length of {len}")]
+    OffsetPastEnd {
+        /// The lowest position of such an offset.
+        position: usize,
+        /// The offset there.
+        value: u32,
+        /// The data's length.
+        len: usize,
+    },
+
+    /// A range does not lie within its buffer or array.
+    #[error("the range {start}..{end} does not lie within 0..{len}")]
+    OutOfRange {
+        /// Where the range starts.
+        start: u64,
+        /// Where it ends.
+        end: u64,
+        /// The size of the whole, in the same unit.
+        len: u64,
+    },
+
+    /// An array starts or ends at a byte offset that its use does not allow.
+    #[error("the array starts or ends at byte {offset}, which is not a multiple of {alignment}")]
+    Misaligned {
+        /// The offset in its buffer.
+        offset: u64,
+        /// The alignment needed.
+        alignment: u64,
+    },
+
+    /// A buffer was created without a usage that the call needs.
+    #[error("the buffer needs the usage {usage}; add it where the buffer is created")]
+    MissingUsage {
+        /// The name of the `wgpu::BufferUsages` flag.
+        usage: &'static str,
+    },
+
+    /// An array that is written shares its buffer with another argument.
+    #[error(
+        "`{written}` shares a buffer with `{other}`; a written array needs a buffer of its own"
+    )]
+    SharedBuffer {
+        /// The argument that is written.
+        written: &'static str,
+        /// The other argument in the same buffer.
+        other: &'static str,
+    },
+
+    /// A fault in this crate.
+    #[error("internal error, please report it: {message}")]
+    Internal {
+        /// What went wrong.
+        message: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn internal(message: impl Into<String>) -> Self {
+        Self::Internal { message: message.into() }
+    }
+}
+
+pub(crate) fn check_len(name: &'static str, actual: usize, expected: usize) -> Result<()> {
+    if actual == expected { Ok(()) } else { Err(Error::LengthMismatch { name, actual, expected }) }
+}
+
+pub(crate) fn check_at_most(what: &str, actual: usize, limit: usize) -> Result<()> {
+    if actual <= limit {
+        return Ok(());
+    }
+    Err(Error::TooLarge { what: what.into(), actual: actual as u64, limit: limit as u64 })
+}
+
+pub(crate) fn check_at_least(what: &str, actual: usize, limit: usize) -> Result<()> {
+    if actual >= limit {
+        return Ok(());
+    }
+    Err(Error::TooSmall { what: what.into(), actual: actual as u64, limit: limit as u64 })
+}

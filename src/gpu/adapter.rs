@@ -1,0 +1,79 @@
+//! Finding an adapter and opening a device on it.
+
+use wgpu::{Backends, Features};
+
+use crate::error::{Error, Result};
+
+/// How tests and benchmarks open a context.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// These limits, in place of the adapter's best.
+    pub limits: Option<wgpu::Limits>,
+    /// Asks for no optional feature that a kernel could use.
+    pub portable: bool,
+    /// Keeps naga's index clamps and loop guards, as browsers do.
+    pub runtime_checks: bool,
+    /// Fills scratch with garbage before each operation.
+    pub dirty_scratch: bool,
+}
+
+const KERNEL_FEATURES: Features = Features::SUBGROUP;
+const TIMING_FEATURES: Features =
+    Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+
+fn instance() -> wgpu::Instance {
+    // OpenGL drivers have miscompiled plain loops, so that back end is used only when named.
+    let descriptor = wgpu::InstanceDescriptor {
+        backends: Backends::PRIMARY,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+pub(super) async fn list() -> Vec<wgpu::AdapterInfo> {
+    instance()
+        .enumerate_adapters(Backends::all())
+        .await
+        .iter()
+        .map(wgpu::Adapter::get_info)
+        .collect()
+}
+
+async fn choose() -> Result<wgpu::Adapter> {
+    let instance = instance();
+    if let Some(wanted) = std::env::var("WGPU_ADAPTER_NAME").ok().filter(|name| !name.is_empty()) {
+        let adapters = instance.enumerate_adapters(Backends::all()).await;
+        let available: Vec<String> =
+            adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        match available.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
+        {
+            Some(index) => return Ok(adapters[index].clone()),
+            None if !available.is_empty() => {
+                return Err(Error::NoSuchAdapter { wanted, available });
+            }
+            None => {}
+        }
+    }
+    let power_preference =
+        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    instance
+        .request_adapter(&options)
+        .await
+        .map_err(|error| Error::NoAdapter { reason: error.to_string() })
+}
+
+pub(super) async fn open(options: &Options) -> Result<(wgpu::Device, wgpu::Queue)> {
+    let adapter = choose().await?;
+    let wanted = if options.portable { TIMING_FEATURES } else { TIMING_FEATURES | KERNEL_FEATURES };
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("rankfold"),
+        required_features: adapter.features() & wanted,
+        required_limits: options.limits.clone().unwrap_or_else(|| adapter.limits()),
+        ..Default::default()
+    };
+    adapter
+        .request_device(&descriptor)
+        .await
+        .map_err(|error| Error::Refused { message: error.to_string() })
+}

@@ -1,0 +1,127 @@
+//! Typed ranges of GPU buffers.
+
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+
+use wgpu::BufferUsages;
+
+use crate::element::Element;
+use crate::error::{Error, Result};
+
+/// A typed range of a GPU buffer. It is a handle: a clone refers to the same memory.
+///
+/// Make one with [`Context::upload`](crate::Context::upload) or
+/// [`Context::zeros`](crate::Context::zeros), or wrap a buffer of your own with
+/// [`from_buffer`](Self::from_buffer).
+#[derive(Clone, Debug)]
+pub struct GpuArray<T> {
+    raw: RawArray,
+    /// Whether the rest of the last word belongs to no other element.
+    padded: bool,
+    element: PhantomData<T>,
+}
+
+/// A [`GpuArray`] without its type.
+#[derive(Clone, Debug)]
+pub(crate) struct RawArray {
+    pub(super) buffer: wgpu::Buffer,
+    pub(super) offset: u64,
+    pub(super) bytes: u64,
+}
+
+impl RawArray {
+    /// Whether a kernel may view the array as `vec4u`s, reading the last one whole.
+    pub(crate) fn is_vector_aligned(&self) -> bool {
+        self.offset.is_multiple_of(16)
+            && self.offset + self.bytes.next_multiple_of(16) <= self.buffer.size()
+    }
+
+    pub(super) fn require(&self, usage: BufferUsages) -> Result<()> {
+        match usage.difference(self.buffer.usage()).iter_names().next() {
+            Some((usage, _)) => Err(Error::MissingUsage { usage }),
+            None => Ok(()),
+        }
+    }
+}
+
+impl<T: Element> GpuArray<T> {
+    /// `len` elements of `buffer`, from `byte_offset`, which must be a multiple of their size.
+    ///
+    /// The buffer needs the usage `STORAGE`. GPUs address whole 32-bit words, so it must also hold
+    /// all of the word in which the last element lies.
+    pub fn from_buffer(buffer: &wgpu::Buffer, byte_offset: u64, len: usize) -> Result<Self> {
+        let alignment = size_of::<T>() as u64;
+        if !byte_offset.is_multiple_of(alignment) {
+            return Err(Error::Misaligned { offset: byte_offset, alignment });
+        }
+        let end = byte_offset.saturating_add((len as u64).saturating_mul(alignment));
+        let end = end.checked_next_multiple_of(4).unwrap_or(u64::MAX);
+        if end > buffer.size() {
+            return Err(Error::OutOfRange { start: byte_offset, end, len: buffer.size() });
+        }
+        let array = Self::within(buffer.clone(), byte_offset, len);
+        array.raw.require(BufferUsages::STORAGE)?;
+        Ok(array)
+    }
+
+    pub(super) fn within(buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
+        let bytes = len as u64 * size_of::<T>() as u64;
+        Self { raw: RawArray { buffer, offset, bytes }, padded: false, element: PhantomData }
+    }
+
+    /// The only array in `buffer`.
+    pub(super) fn owning(buffer: wgpu::Buffer, len: usize) -> Self {
+        Self { padded: true, ..Self::within(buffer, 0, len) }
+    }
+
+    pub(super) fn is_padded(&self) -> bool {
+        self.padded
+    }
+
+    /// The elements in `range`, in the same memory.
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&start) => start.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&end) => end.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len(),
+        };
+        if start > end || end > self.len() {
+            return Err(Error::OutOfRange {
+                start: start as u64,
+                end: end as u64,
+                len: self.len() as u64,
+            });
+        }
+        let offset = self.raw.offset + start as u64 * size_of::<T>() as u64;
+        Ok(Self::within(self.raw.buffer.clone(), offset, end - start))
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        (self.raw.bytes / size_of::<T>() as u64) as usize
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.raw.bytes == 0
+    }
+
+    /// The buffer that holds the elements. It may be longer than they are.
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.raw.buffer
+    }
+
+    /// Where in the buffer the first element lies.
+    pub fn byte_offset(&self) -> u64 {
+        self.raw.offset
+    }
+
+    pub(crate) fn raw(&self) -> &RawArray {
+        &self.raw
+    }
+}

@@ -1,0 +1,255 @@
+//! The device, and everything that is kept between calls.
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::adapter::{self, Options};
+use super::host_copy::Copier;
+use super::memory::{ARRAY_USAGE, Allocator, MemoryUse, Pool, SMALLEST_BUDGET, Scratch};
+use super::params::Blocks;
+use super::pipelines::Pipelines;
+use super::poller::Poller;
+use super::staging::{self, IdleStaging};
+use super::timeline::Timeline;
+use super::{GpuArray, Job, Knob, Profile, faults};
+use crate::element::Element;
+use crate::error::{Error, Result, check_len};
+
+/// A GPU device with its compiled kernels and reusable memory.
+///
+/// Open one and keep it. Clones are cheap and share everything, also between threads.
+///
+/// ```
+/// let gpu = rankfold::Context::new()?;
+/// let array = gpu.upload(&[3u32, 1, 2])?;
+/// assert_eq!(gpu.read(&array.slice(1..)?)?, [1, 2]);
+/// # Ok::<(), rankfold::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Context {
+    pub(super) shared: Arc<Shared>,
+    knobs: Arc<[(Knob, u32)]>,
+}
+
+pub(super) struct Shared {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub limits: wgpu::Limits,
+    profile: Profile,
+    pub dirty_scratch: bool,
+    subgroup_sorts_work: OnceLock<bool>,
+    pub allocator: Allocator,
+    pub pipelines: Pipelines,
+    pub blocks: Blocks,
+    pub scratch: Mutex<Scratch<wgpu::Buffer>>,
+    /// Stand-ins for empty arrays, which cannot be bound: one read-only, one writable.
+    pub placeholders: Mutex<Option<[wgpu::Buffer; 2]>>,
+    pub pool: Pool,
+    pub staging: IdleStaging,
+    pub copier: Copier,
+    pub poller: Poller,
+    pub timeline: Mutex<Option<Timeline>>,
+}
+
+/// Every lock here guards a cache that is valid at any moment, so poisoning means nothing.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Context {
+    /// Opens the fastest Vulkan, Metal, DirectX 12 or WebGPU adapter, with its best limits.
+    ///
+    /// `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` pick another. OpenGL is used only when named.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn new() -> Result<Self> {
+        pollster::block_on(Self::new_async())
+    }
+
+    /// [`new`](Self::new), without blocking.
+    pub async fn new_async() -> Result<Self> {
+        Self::open(&Options::default()).await
+    }
+
+    /// Uses your device. WebGPU's default limits and no features are enough for every operation.
+    ///
+    /// `Features::SUBGROUP` and the adapter's own limits make some faster. The device's error
+    /// handler and lost callback are left alone.
+    pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self::adopt(device, queue, &Options::default())
+    }
+
+    /// The adapters among which [`new`](Self::new) chooses.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn adapters() -> Vec<wgpu::AdapterInfo> {
+        pollster::block_on(adapter::list())
+    }
+
+    pub(crate) async fn open(options: &Options) -> Result<Self> {
+        let (device, queue) = adapter::open(options).await?;
+        Ok(Self::adopt(device, queue, options))
+    }
+
+    #[cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
+    pub(crate) fn adopt(device: wgpu::Device, queue: wgpu::Queue, options: &Options) -> Self {
+        let shared = Shared {
+            limits: device.limits(),
+            profile: Profile::of(&device),
+            dirty_scratch: options.dirty_scratch,
+            subgroup_sorts_work: OnceLock::new(),
+            allocator: Allocator::new(&device),
+            pipelines: Pipelines::new(options.runtime_checks),
+            blocks: Blocks::default(),
+            scratch: Mutex::default(),
+            placeholders: Mutex::default(),
+            pool: Pool::new(),
+            staging: IdleStaging::default(),
+            copier: Copier::default(),
+            poller: Poller::default(),
+            timeline: Mutex::default(),
+            device,
+            queue,
+        };
+        Self { shared: Arc::new(shared), knobs: Arc::new([]) }
+    }
+
+    /// The device, for making encoders and buffers.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.shared.device
+    }
+
+    /// The queue, for submitting recorded work.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.shared.queue
+    }
+
+    /// The adapter's name, kind, back end and driver.
+    pub fn adapter_info(&self) -> wgpu::AdapterInfo {
+        self.device().adapter_info()
+    }
+
+    /// A new array of `len` zeros.
+    pub fn zeros<T: Element>(&self, len: usize) -> Result<GpuArray<T>> {
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64).max(1);
+        let size = bytes.checked_next_multiple_of(16).unwrap_or(u64::MAX);
+        let usage = ARRAY_USAGE | wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
+        Ok(GpuArray::owning(self.shared.allocator.buffer("rankfold array", size, usage)?, len))
+    }
+
+    /// A new array that holds `data`. It does not wait for the GPU.
+    pub fn upload<T: Element>(&self, data: &[T]) -> Result<GpuArray<T>> {
+        let array = self.zeros(data.len())?;
+        faults::catch(self.device(), || {
+            staging::write_directly(self.queue(), array.buffer(), 0, bytemuck::cast_slice(data));
+            Ok(array)
+        })
+    }
+
+    /// Overwrites `array` with `data`, ahead of the next submission. It does not wait for the GPU.
+    ///
+    /// The buffer needs the usage `COPY_DST`, and the array must cover whole 32-bit words, unless
+    /// it is all of an array from [`zeros`](Self::zeros) or [`upload`](Self::upload).
+    pub fn write<T: Element>(&self, array: &GpuArray<T>, data: &[T]) -> Result<()> {
+        check_len("data", data.len(), array.len())?;
+        let raw = array.raw();
+        raw.require(wgpu::BufferUsages::COPY_DST)?;
+        if !raw.offset.is_multiple_of(4) {
+            return Err(Error::Misaligned { offset: raw.offset, alignment: 4 });
+        }
+        if !raw.bytes.is_multiple_of(4) && !array.is_padded() {
+            return Err(Error::Misaligned { offset: raw.offset + raw.bytes, alignment: 4 });
+        }
+        faults::catch(self.device(), || {
+            staging::write_directly(
+                self.queue(),
+                &raw.buffer,
+                raw.offset,
+                bytemuck::cast_slice(data),
+            );
+            Ok(())
+        })
+    }
+
+    /// The elements of `array`, once all submitted work is done. The buffer needs the usage `COPY_SRC`.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn read<T: Element>(&self, array: &GpuArray<T>) -> Result<Vec<T>> {
+        pollster::block_on(self.read_async(array))
+    }
+
+    /// [`read`](Self::read), without blocking.
+    pub async fn read_async<T: Element>(&self, array: &GpuArray<T>) -> Result<Vec<T>> {
+        Job::new(self).read(array).await
+    }
+
+    /// Bounds the GPU and staging memory of a call on slices that can work in bands. The default
+    /// is 512 MiB, and the least is 4 MiB.
+    ///
+    /// A sort needs its whole array on the GPU, whatever the budget. Calls that run at the same
+    /// time may each use the budget.
+    pub fn set_memory_budget(&self, bytes: u64) -> Result<()> {
+        if bytes < SMALLEST_BUDGET {
+            let what = "the memory budget in bytes".into();
+            return Err(Error::TooSmall { what, actual: bytes, limit: SMALLEST_BUDGET });
+        }
+        self.shared.pool.budget.store(bytes, Relaxed);
+        self.shared.staging.release();
+        self.shared.pool.make_room(0);
+        self.shared.pool.peak.store(self.shared.pool.total.load(Relaxed), Relaxed);
+        Ok(())
+    }
+
+    /// Frees the scratch and staging memory that is kept for later calls. Work under way is unharmed.
+    pub fn release_memory(&self) {
+        lock(&self.shared.scratch).0.clear();
+        self.shared.blocks.release();
+        self.shared.staging.release();
+        self.shared.pool.release();
+    }
+
+    /// The bytes of arrays and scratch that one [`Job`] may ask for and stay under the budget.
+    pub(crate) fn band_bytes(&self) -> usize {
+        let free = self.shared.pool.budget.load(Relaxed) - staging::most_bytes(self);
+        // The pool rounds sizes up, and hands out a slightly larger buffer if it has one.
+        usize::try_from(free / 6 * 5).unwrap_or(usize::MAX)
+    }
+
+    pub(crate) fn profile(&self) -> Profile {
+        Profile {
+            subgroup_sorts_checked: self.shared.subgroup_sorts_work.get() == Some(&true),
+            knobs: self.knobs.clone(),
+            ..self.shared.profile.clone()
+        }
+    }
+
+    /// Unset until the sorts that use subgroups have been tried on this device.
+    pub(crate) fn subgroup_sorts_work(&self) -> &OnceLock<bool> {
+        &self.shared.subgroup_sorts_work
+    }
+
+    pub(crate) fn tuned(&self, knobs: &[(Knob, u32)]) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            knobs: self.knobs.iter().chain(knobs).copied().collect(),
+        }
+    }
+
+    pub(crate) fn memory_use(&self) -> MemoryUse {
+        let Shared { allocator, scratch, blocks, pool, .. } = &*self.shared;
+        MemoryUse {
+            buffers_created: allocator.created.load(Relaxed),
+            scratch_bytes: lock(scratch).0.iter().map(wgpu::Buffer::size).sum(),
+            parameter_bytes: blocks.bytes(),
+            pooled_bytes: pool.total.load(Relaxed),
+            peak_pooled_bytes: pool.peak.load(Relaxed),
+        }
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Context")
+            .field("adapter", &self.adapter_info().name)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! Turns wgpu's errors into this crate's, without touching the device's own error handler.
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use wgpu::{ErrorFilter, ErrorScopeGuard};
+
+use crate::error::{Error, Result};
+
+/// Catches the errors that wgpu raises on this thread, until it is closed.
+pub(super) struct Watch([ErrorScopeGuard; 3]);
+
+impl Watch {
+    pub(super) fn open(device: &wgpu::Device) -> Self {
+        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+        let mut scopes = filters.map(|filter| device.push_error_scope(filter));
+        // Scopes close innermost first. That puts memory first, whose failure causes the others.
+        scopes.reverse();
+        Self(scopes)
+    }
+
+    pub(super) fn close(self) -> impl Future<Output = Result<()>> + 'static {
+        let outcomes = self.0.map(ErrorScopeGuard::pop);
+        async move {
+            for outcome in outcomes {
+                match outcome.await {
+                    Some(wgpu::Error::OutOfMemory { .. }) => return Err(Error::OutOfMemory),
+                    Some(error) => return Err(Error::Refused { message: error.to_string() }),
+                    None => {}
+                }
+            }
+            Ok(())
+        }
+    }
+}
+
+/// Runs `calls` and reports wgpu's errors at once.
+///
+/// A browser reports them only later, so there they go on to an enclosing watch or the handler.
+pub(super) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+    if cfg!(target_family = "wasm") {
+        return calls();
+    }
+    let watch = Watch::open(device);
+    let result = calls();
+    match pin!(watch.close()).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(Err(error)) => Err(error),
+        _ => result,
+    }
+}

@@ -1,0 +1,28 @@
+//! The only layer that drives wgpu. Operations describe [`Work`]; this layer records and runs it.
+
+mod adapter;
+mod array;
+mod context;
+mod faults;
+mod host_copy;
+mod job;
+mod memory;
+mod params;
+mod pipelines;
+mod poller;
+mod profile;
+mod recorder;
+mod staging;
+mod timeline;
+mod work;
+
+pub use adapter::Options;
+pub use array::GpuArray;
+pub(crate) use array::RawArray;
+pub use context::Context;
+pub(crate) use job::Job;
+pub use memory::MemoryUse;
+pub use profile::Knob;
+pub(crate) use profile::Profile;
+pub(crate) use work::{Dispatch, Region, Work};
+pub(crate) mod tuning;

@@ -1,0 +1,159 @@
+//! GPU work as plain data: which kernels run, on which arrays, with which parameters.
+
+use crate::shader::Kernel;
+
+/// A range of elements in an argument, a scratch array or a table of some [`Work`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub(super) storage: Storage,
+    pub(super) element_bytes: usize,
+    pub(super) start_byte: usize,
+    len: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Storage {
+    Argument(usize),
+    Scratch(usize),
+    Table(usize),
+}
+
+impl Region {
+    fn whole<T>(storage: Storage, len: usize) -> Self {
+        Self { storage, element_bytes: size_of::<T>(), start_byte: 0, len }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn bytes(self) -> usize {
+        self.len.saturating_mul(self.element_bytes)
+    }
+
+    pub(crate) fn slice(self, start: usize, len: usize) -> Self {
+        debug_assert!(start + len <= self.len);
+        Self { start_byte: self.start_byte + start * self.element_bytes, len, ..self }
+    }
+
+    /// The same bytes as other elements, in which `params.<binding>_at` then counts.
+    pub(crate) fn cast<T>(self) -> Self {
+        Self { element_bytes: size_of::<T>(), len: self.bytes() / size_of::<T>(), ..self }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Argument {
+    pub name: &'static str,
+    pub region: Region,
+    pub written: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Groups {
+    Direct(usize),
+    Indirect(Region),
+}
+
+/// One kernel launch. Bindings and parameters that its variant does not declare are ignored.
+#[derive(Debug)]
+pub(crate) struct Dispatch {
+    pub(super) kernel: Kernel,
+    pub(super) groups: Groups,
+    pub(super) arrays: Vec<(&'static str, Region)>,
+    /// `None` for a value that does not fit a `u32`.
+    pub(super) params: Vec<(&'static str, Option<u32>)>,
+}
+
+impl Dispatch {
+    pub(crate) fn bind(
+        &mut self,
+        name: &'static str,
+        region: impl Into<Option<Region>>,
+    ) -> &mut Self {
+        self.arrays.extend(region.into().map(|region| (name, region)));
+        self
+    }
+
+    pub(crate) fn set(&mut self, name: &'static str, value: impl TryInto<u32>) -> &mut Self {
+        self.params.push((name, value.try_into().ok()));
+        self
+    }
+}
+
+/// Dispatches that run in order, in one compute pass.
+#[derive(Debug, Default)]
+pub(crate) struct Work {
+    pub(super) arguments: Vec<Argument>,
+    pub(super) scratch: Vec<usize>,
+    pub(super) tables: Vec<Vec<u32>>,
+    pub(super) dispatches: Vec<Dispatch>,
+}
+
+impl Work {
+    pub(crate) fn new() -> Self {
+        Self::default()
+    }
+
+    /// The next argument, which is only read.
+    pub(crate) fn input<T>(&mut self, name: &'static str, len: usize) -> Region {
+        self.argument::<T>(name, len, false)
+    }
+
+    /// The next argument, which is written, and may be read too.
+    pub(crate) fn output<T>(&mut self, name: &'static str, len: usize) -> Region {
+        self.argument::<T>(name, len, true)
+    }
+
+    fn argument<T>(&mut self, name: &'static str, len: usize, written: bool) -> Region {
+        let region = Region::whole::<T>(Storage::Argument(self.arguments.len()), len);
+        self.arguments.push(Argument { name, region, written });
+        region
+    }
+
+    /// A temporary array at the start of a buffer of its own, holding whatever was there before.
+    pub(crate) fn scratch<T>(&mut self, len: usize) -> Region {
+        let region = Region::whole::<T>(Storage::Scratch(self.scratch.len()), len);
+        self.scratch.push(region.bytes());
+        region
+    }
+
+    /// A small read-only array from the host. It travels with the parameters.
+    pub(crate) fn table(&mut self, words: &[u32]) -> Region {
+        self.tables.push(words.to_vec());
+        Region::whole::<u32>(Storage::Table(self.tables.len() - 1), words.len())
+    }
+
+    /// Launches `groups` workgroups. With none, the kernel is not even compiled.
+    pub(crate) fn dispatch(&mut self, kernel: impl Into<Kernel>, groups: usize) -> &mut Dispatch {
+        self.push(kernel.into(), Groups::Direct(groups))
+    }
+
+    /// Launches the grid that the first three words of a scratch region hold.
+    pub(crate) fn dispatch_indirect(
+        &mut self,
+        kernel: impl Into<Kernel>,
+        grid: Region,
+    ) -> &mut Dispatch {
+        self.push(kernel.into(), Groups::Indirect(grid))
+    }
+
+    fn push(&mut self, kernel: Kernel, groups: Groups) -> &mut Dispatch {
+        let index = self.dispatches.len();
+        self.dispatches.push(Dispatch { kernel, groups, arrays: Vec::new(), params: Vec::new() });
+        &mut self.dispatches[index]
+    }
+
+    pub(super) fn launches(&self) -> impl Iterator<Item = &Dispatch> {
+        self.dispatches.iter().filter(|dispatch| !matches!(dispatch.groups, Groups::Direct(0)))
+    }
+
+    pub(crate) fn kernels(&self) -> impl Iterator<Item = Kernel> {
+        self.launches().map(|dispatch| dispatch.kernel)
+    }
+
+    /// The bytes of scratch that a context allocates for this work.
+    pub(crate) fn scratch_bytes(&self) -> u64 {
+        self.scratch.iter().map(|&bytes| super::memory::allocation_size(bytes as u64)).sum()
+    }
+}

@@ -1,0 +1,54 @@
+//! The closed list of kernel variants, and the WGSL of each. Nothing here knows a device.
+
+/// The text of a file under `wgsl/`.
+macro_rules! wgsl {
+    ($path:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $path))
+    };
+}
+
+mod directives;
+mod interface;
+mod source;
+
+mod pass;
+
+pub(crate) use interface::Interface;
+pub(crate) use pass::PassKernel;
+pub(crate) use source::Source;
+
+/// Each family is an enum with `fn all() -> Vec<Self>` and `fn source(self) -> Source`.
+macro_rules! families {
+    ($($name:ident($family:ty),)*) => {
+        /// One variant of one kernel: the key under which its pipeline is cached.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Kernel {
+            $($name($family),)*
+        }
+
+        impl Kernel {
+            /// Every variant that a planner can choose with the default tuning.
+            pub(crate) fn all() -> Vec<Self> {
+                let mut all = Vec::new();
+                $(all.extend(<$family>::all().into_iter().map(Self::$name));)*
+                all
+            }
+
+            pub(crate) fn source(self) -> Source {
+                match self {
+                    $(Self::$name(kernel) => kernel.source(),)*
+                }
+            }
+        }
+
+        $(impl From<$family> for Kernel {
+            fn from(kernel: $family) -> Self {
+                Self::$name(kernel)
+            }
+        })*
+    };
+}
+
+families! {
+    Pass(PassKernel),
+}

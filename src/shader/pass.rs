@@ -1,0 +1,45 @@
+//! Kernels of the steps that operations share.
+
+use super::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PassKernel {
+    Fill,
+    Copy,
+    /// The total of each tile.
+    ScanTotals,
+    /// The exclusive prefix sums within each tile, starting from `tile_starts` if `seeded`.
+    ScanTiles {
+        seeded: bool,
+    },
+}
+
+impl PassKernel {
+    /// The words that one workgroup of any of these kernels takes.
+    pub(crate) const TILE: usize = 256 * Self::ITEMS as usize;
+    const ITEMS: u32 = 8;
+
+    pub(super) fn all() -> Vec<Self> {
+        vec![
+            Self::Fill,
+            Self::Copy,
+            Self::ScanTotals,
+            Self::ScanTiles { seeded: false },
+            Self::ScanTiles { seeded: true },
+        ]
+    }
+
+    pub(super) fn source(self) -> Source {
+        let source = Source::new().constant("THREADS", 256).constant("ITEMS", Self::ITEMS);
+        match self {
+            Self::Fill | Self::Copy => {
+                source.flag("COPY", self == Self::Copy).include(wgsl!("passes/write.wgsl"))
+            }
+            Self::ScanTotals | Self::ScanTiles { .. } => source
+                .flag("TOTALS", self == Self::ScanTotals)
+                .flag("SEEDED", self == Self::ScanTiles { seeded: true })
+                .include(wgsl!("workgroup/scan.wgsl"))
+                .include(wgsl!("passes/scan.wgsl")),
+        }
+    }
+}

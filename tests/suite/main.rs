@@ -1,0 +1,7 @@
+//! Every test that uses the crate from outside, in one binary so that it links once.
+
+#![allow(dead_code)]
+
+mod arrays;
+mod support;
+mod variants;
