@@ -1,0 +1,29 @@
+//! Times every speed target beside its peers: `cargo bench --bench targets -- --help`.
+
+#![allow(dead_code, unused_imports)]
+
+mod harness;
+mod transfers;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use harness::{Case, Options, Scale};
+
+const FAMILIES: &[fn(Scale) -> Vec<Case>] = &[
+    // In the order of the table.
+    transfers::cases,
+];
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let cases = FAMILIES.iter().flat_map(|cases| cases(Scale(options.shrink))).collect();
+    match harness::run(&options, cases) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
