@@ -120,6 +120,7 @@ impl<'a> Launch<'a> {
                 (None, None, Groups::Direct(groups)) if param == "groups" => groups.try_into().ok(),
                 // The lead of an array that only other variants have.
                 (None, None, _) if param.ends_with("_at") => Some(0),
+                (None, None, _) if param.is_empty() => Some(0),
                 _ => None,
             };
             block

@@ -86,6 +86,8 @@ impl Dispatch {
 pub(crate) struct Work {
     pub(super) arguments: Vec<Argument>,
     pub(super) scratch: Vec<usize>,
+    /// How many of the scratch buffers are taken.
+    scratch_in_use: usize,
     pub(super) tables: Vec<Vec<u32>>,
     pub(super) dispatches: Vec<Dispatch>,
 }
@@ -113,9 +115,21 @@ impl Work {
 
     /// A temporary array at the start of a buffer of its own, holding whatever was there before.
     pub(crate) fn scratch<T>(&mut self, len: usize) -> Region {
-        let region = Region::whole::<T>(Storage::Scratch(self.scratch.len()), len);
-        self.scratch.push(region.bytes());
+        let region = Region::whole::<T>(Storage::Scratch(self.scratch_in_use), len);
+        match self.scratch.get_mut(self.scratch_in_use) {
+            Some(bytes) => *bytes = region.bytes().max(*bytes),
+            None => self.scratch.push(region.bytes()),
+        }
+        self.scratch_in_use += 1;
         region
+    }
+
+    /// Plans `step`, whose scratch is then free for later steps.
+    pub(crate) fn scope<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let in_use = self.scratch_in_use;
+        let result = step(self);
+        self.scratch_in_use = in_use;
+        result
     }
 
     /// A small read-only array from the host. It travels with the parameters.

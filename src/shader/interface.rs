@@ -1,11 +1,12 @@
 //! What a kernel expects to be given, read from its WGSL so that Rust repeats no layout.
 
-use naga::{AddressSpace, StorageAccess, TypeInner};
+use naga::{AddressSpace, Module, Scalar, StorageAccess, StructMember, TypeInner};
 
 use crate::error::{Error, Result};
 
 pub(crate) struct Interface {
-    /// The members of the uniform at binding 0, in order. Each is a `u32`.
+    /// The name of each word of the uniform at binding 0: `len`, `rule.min_count` inside a struct
+    /// that kernels share, or nothing for padding.
     pub params: Vec<String>,
     pub arrays: Vec<ArrayBinding>,
 }
@@ -29,11 +30,8 @@ impl Interface {
                     binding: slot.binding,
                     writable: access.contains(StorageAccess::STORE),
                 }),
-                (AddressSpace::Uniform, TypeInner::Struct { members, span })
-                    if slot.binding == 0 && *span as usize == 4 * members.len() =>
-                {
-                    interface.params =
-                        members.iter().filter_map(|member| member.name.clone()).collect();
+                (AddressSpace::Uniform, TypeInner::Struct { members, .. }) if slot.binding == 0 => {
+                    interface.name_params(&module, members, "")?;
                 }
                 _ => {
                     return Err(Error::internal(format!(
@@ -43,5 +41,21 @@ impl Interface {
             }
         }
         Ok(interface)
+    }
+
+    fn name_params(&mut self, module: &Module, members: &[StructMember], path: &str) -> Result<()> {
+        let start = self.params.len();
+        for member in members {
+            let name = format!("{path}{}", member.name.as_deref().unwrap_or_default());
+            self.params.resize(start + member.offset as usize / 4, String::new());
+            match &module.types[member.ty].inner {
+                TypeInner::Scalar(Scalar::U32) => self.params.push(name),
+                TypeInner::Struct { members, .. } => {
+                    self.name_params(module, members, &format!("{name}."))?;
+                }
+                _ => return Err(Error::internal(format!("the parameter `{name}` is not a u32"))),
+            }
+        }
+        Ok(())
     }
 }
