@@ -3,5 +3,7 @@
 #![allow(dead_code)]
 
 mod arrays;
+#[cfg(feature = "cli")]
+mod cli;
 mod support;
 mod variants;

@@ -1,0 +1,183 @@
+//! An n-dimensional array whose element type is known only at run time.
+
+use anyhow::{Result, ensure};
+use half::f16;
+
+/// Dense and row-major.
+#[derive(Clone, Debug)]
+pub struct Array {
+    pub shape: Vec<usize>,
+    pub data: Data,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Also `bool`.
+    Unsigned,
+    Signed,
+    Float,
+}
+
+/// Holds any element exactly.
+#[derive(Clone, Copy, Debug)]
+pub enum Exact {
+    Integer(i128),
+    Float(f64),
+}
+
+/// An element type of [`Data`].
+pub trait Stored: Sized {
+    fn wrap(values: Vec<Self>) -> Data;
+
+    /// Gives `data` back if it is of another type.
+    fn take(data: Data) -> Result<Vec<Self>, Data>;
+}
+
+impl<T: Stored> From<Vec<T>> for Data {
+    fn from(values: Vec<T>) -> Self {
+        T::wrap(values)
+    }
+}
+
+pub trait Scalar: Stored + Copy + Default + std::fmt::Debug {
+    const KIND: Kind;
+
+    fn exact(self) -> Exact;
+
+    /// The nearest value, as by `as`.
+    fn nearest(value: Exact) -> Self;
+}
+
+macro_rules! scalars {
+    ($kind:ident as $exact:ident: $($type:ty),*) => {$(
+        impl Scalar for $type {
+            const KIND: Kind = Kind::$kind;
+
+            fn exact(self) -> Exact {
+                Exact::$exact(self.into())
+            }
+
+            fn nearest(value: Exact) -> Self {
+                match value {
+                    Exact::Integer(integer) => integer as Self,
+                    Exact::Float(float) => float as Self,
+                }
+            }
+        }
+    )*};
+}
+
+scalars!(Unsigned as Integer: u8, u16, u32, u64);
+scalars!(Signed as Integer: i8, i16, i32, i64);
+scalars!(Float as Float: f32, f64);
+
+impl Scalar for bool {
+    const KIND: Kind = Kind::Unsigned;
+
+    fn exact(self) -> Exact {
+        Exact::Integer(self.into())
+    }
+
+    fn nearest(value: Exact) -> Self {
+        f64::nearest(value) != 0.0
+    }
+}
+
+impl Scalar for f16 {
+    const KIND: Kind = Kind::Float;
+
+    fn exact(self) -> Exact {
+        Exact::Float(self.into())
+    }
+
+    fn nearest(value: Exact) -> Self {
+        f16::from_f64(f64::nearest(value))
+    }
+}
+
+macro_rules! data {
+    ($($variant:ident($type:ty)),*) => {
+        #[derive(Clone, Debug)]
+        pub enum Data {
+            $($variant(Vec<$type>),)*
+        }
+
+        $(impl Stored for $type {
+            fn wrap(values: Vec<Self>) -> Data {
+                Data::$variant(values)
+            }
+
+            fn take(data: Data) -> Result<Vec<Self>, Data> {
+                if let Data::$variant(values) = data { Ok(values) } else { Err(data) }
+            }
+        })*
+    };
+}
+
+data!(
+    Bool(bool),
+    U8(u8),
+    U16(u16),
+    U32(u32),
+    U64(u64),
+    I8(i8),
+    I16(i16),
+    I32(i32),
+    I64(i64),
+    F16(f16),
+    F32(f32),
+    F64(f64)
+);
+
+/// Evaluates `body` with `values` bound to the vector in some [`Data`], whatever its type.
+macro_rules! with_values {
+    ($data:expr, |$values:ident| $body:expr) => {
+        $crate::array::with_values!(@ $data, $values, $body, Bool U8 U16 U32 U64 I8 I16 I32 I64 F16 F32 F64)
+    };
+    (@ $data:expr, $values:ident, $body:expr, $($variant:ident)*) => {
+        match $data {
+            $($crate::array::Data::$variant($values) => $body,)*
+        }
+    };
+}
+pub(crate) use with_values;
+
+impl Data {
+    pub fn len(&self) -> usize {
+        with_values!(self, |values| values.len())
+    }
+
+    pub fn kind(&self) -> Kind {
+        fn kind_of<T: Scalar>(_: &[T]) -> Kind {
+            T::KIND
+        }
+        with_values!(self, |values| kind_of(values))
+    }
+}
+
+impl Array {
+    pub fn new(shape: impl Into<Vec<usize>>, data: impl Into<Data>) -> Self {
+        let array = Self { shape: shape.into(), data: data.into() };
+        debug_assert_eq!(element_count(&array.shape), Some(array.data.len()));
+        array
+    }
+
+    /// An axis counted as in numpy, where -1 is the last.
+    pub fn axis(&self, axis: isize) -> Result<usize> {
+        let dimensions = self.shape.len();
+        let index = if axis < 0 { dimensions.wrapping_add_signed(axis) } else { axis as usize };
+        ensure!(
+            index < dimensions,
+            "there is no axis {axis} in an array of shape {:?}",
+            self.shape
+        );
+        Ok(index)
+    }
+}
+
+/// `None` if the dimensions other than zero are too large to multiply, which numpy refuses too.
+pub fn element_count(shape: &[usize]) -> Option<usize> {
+    let product =
+        shape.iter().try_fold(1, |product: usize, &len| product.checked_mul(len.max(1)))?;
+    Some(if shape.contains(&0) { 0 } else { product })
+}

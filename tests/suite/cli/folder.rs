@@ -1,0 +1,82 @@
+//! A temporary folder of `.npy` files, in which the binary runs.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use npyz::{AutoSerialize, Deserialize, NpyFile, WriteOptions, WriterBuilder};
+
+pub struct Folder(tempfile::TempDir);
+
+/// What a run printed.
+pub struct Printed {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn save<T: AutoSerialize + Copy>(&self, name: &str, shape: &[u64], values: &[T]) {
+        let mut bytes = Vec::new();
+        let mut writer =
+            WriteOptions::new().default_dtype().shape(shape).writer(&mut bytes).begin_nd().unwrap();
+        writer.extend(values.iter().copied()).unwrap();
+        writer.finish().unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// The shape and the values. It fails unless the file's type is `T`.
+    pub fn load<T: Deserialize>(&self, name: &str) -> (Vec<u64>, Vec<T>) {
+        let bytes = fs::read(self.path(name)).unwrap();
+        let file = NpyFile::new(&bytes[..]).unwrap();
+        (file.shape().to_vec(), file.into_vec().unwrap())
+    }
+
+    /// `RANKFOLD_TEST_BINARY` names the binary when the tests run away from where they were built.
+    pub fn command(&self, arguments: &str) -> Command {
+        let binary = std::env::var_os("RANKFOLD_TEST_BINARY")
+            .unwrap_or(env!("CARGO_BIN_EXE_rankfold").into());
+        let mut command = Command::new(binary);
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        // Without this, some drivers complain on standard error.
+        command.env("XDG_RUNTIME_DIR", std::env::temp_dir());
+        command
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &str) -> Printed {
+        expect_status(&mut self.command(arguments), 0)
+    }
+
+    /// The run ends with `status` and says `message`.
+    #[track_caller]
+    pub fn fails(&self, arguments: &str, status: i32, message: &str) {
+        let Printed { stdout, stderr } = expect_status(&mut self.command(arguments), status);
+        assert!(stderr.contains(message), "`{arguments}` said {stderr:?}, not {message:?}");
+        assert_eq!(stdout, "");
+    }
+}
+
+#[track_caller]
+pub fn expect_status(command: &mut Command, status: i32) -> Printed {
+    let output = command.output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{command:?} said {stderr:?}");
+    Printed { stdout, stderr }
+}
