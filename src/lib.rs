@@ -9,6 +9,7 @@ mod gpu;
 mod passes;
 mod shader;
 mod shape;
+mod sort;
 #[doc(hidden)]
 pub mod unstable;
 
@@ -16,4 +17,7 @@ pub use element::Element;
 pub use error::{Error, Result};
 pub use gpu::{Context, GpuArray};
 pub use shape::Shape;
+pub use sort::{
+    Argsort, Key, Payload, Rank, RankSort, Segments, Sort, SortPairs, Ties, TopK, UnsignedKey,
+};
 pub use wgpu;

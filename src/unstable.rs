@@ -7,9 +7,10 @@ use crate::{Context, Result};
 /// Every family's tuning constants and algorithm switches.
 pub mod knobs {
     pub use crate::gpu::tuning::{COPY_THREADS, STAGING_KIB};
+    pub use crate::passes::order::tuning as order;
 
     pub fn named(name: &str) -> Option<super::Knob> {
-        let families = [crate::gpu::tuning::ALL];
+        let families = [crate::gpu::tuning::ALL, order::ALL];
         families.into_iter().flatten().find(|knob| knob.name == name).copied()
     }
 }
@@ -21,6 +22,11 @@ pub async fn open(options: &Options) -> Result<Context> {
 /// A context that shares everything with `gpu`, but plans with these settings.
 pub fn tuned(gpu: &Context, settings: &[(Knob, u32)]) -> Context {
     gpu.tuned(settings)
+}
+
+/// Whether the sorts with subgroups passed their check, once it has run.
+pub fn subgroup_sorts_work(gpu: &Context) -> Option<bool> {
+    gpu.subgroup_sorts_work().get().copied()
 }
 
 pub fn memory_use(gpu: &Context) -> MemoryUse {

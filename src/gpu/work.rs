@@ -19,6 +19,10 @@ pub(super) enum Storage {
 }
 
 impl Region {
+    /// For a binding that a kernel declares but, with these parameters, does not touch.
+    pub(crate) const EMPTY: Self =
+        Self { storage: Storage::Table(0), element_bytes: 4, start_byte: 0, len: 0 };
+
     fn whole<T>(storage: Storage, len: usize) -> Self {
         Self { storage, element_bytes: size_of::<T>(), start_byte: 0, len }
     }
@@ -130,6 +134,15 @@ impl Work {
         let result = step(self);
         self.scratch_in_use = in_use;
         result
+    }
+
+    /// Scratch of the same length and element size as `like`.
+    pub(crate) fn scratch_like(&mut self, like: Region) -> Region {
+        Region {
+            element_bytes: like.element_bytes,
+            len: like.len,
+            ..self.scratch::<u8>(like.bytes())
+        }
     }
 
     /// A small read-only array from the host. It travels with the parameters.

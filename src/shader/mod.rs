@@ -12,6 +12,7 @@ mod interface;
 mod source;
 
 mod pass;
+pub(crate) mod sort;
 
 pub(crate) use interface::Interface;
 pub(crate) use pass::PassKernel;
@@ -51,4 +52,5 @@ macro_rules! families {
 
 families! {
     Pass(PassKernel),
+    Sort(sort::SortKernel),
 }

@@ -5,5 +5,6 @@
 mod arrays;
 #[cfg(feature = "cli")]
 mod cli;
+mod order;
 mod support;
 mod variants;

@@ -1,0 +1,54 @@
+//! Segments of mixed lengths: batches of short ones for the merge sort, tiles for the long ones.
+
+use super::{Sorting, longest_merged, merge, radix};
+use crate::gpu::{Profile, Region, Work};
+use crate::passes::{fill, scan};
+use crate::shader::sort::{SegmentStep, SortKernel, THREADS};
+
+pub(super) fn sort(
+    work: &mut Work,
+    profile: &Profile,
+    sorting: Sorting,
+    offsets: Region,
+    longest: usize,
+) {
+    let total = sorting.keys.len();
+    let batch_len = longest_merged(profile, sorting.order.wide);
+    let window = batch_len - batch_len / 8;
+    let windows = total.div_ceil(window) + 1;
+    let radix_tile = radix::ranking(profile).tile() as usize;
+
+    let invalid = work.scratch::<u32>(1);
+    let batches = work.scratch::<[u32; 4]>(windows);
+    let window_tiles = work.scratch::<u32>(windows);
+    let step = |work: &mut Work, step, threads: usize, tile_lines: Option<Region>| {
+        work.dispatch(SortKernel::Segments(step), threads.div_ceil(THREADS))
+            .bind("offsets", offsets)
+            .bind("invalid", invalid)
+            .bind("batches", batches)
+            .bind("window_tiles", window_tiles)
+            .bind("tile_lines", tile_lines)
+            .set("threads", threads)
+            .set("segments", offsets.len() - 1)
+            .set("len", total)
+            .set("window", window)
+            .set("windows", windows)
+            .set("batch_len", batch_len)
+            .set("radix_tile", radix_tile);
+    };
+    fill(work, invalid, 0);
+    step(work, SegmentStep::Check, offsets.len(), None);
+    step(work, SegmentStep::Windows, windows, None);
+    merge::dispatch(work, profile, sorting, 2 * (windows - 1))
+        .bind("offsets", offsets)
+        .bind("batches", batches);
+
+    if longest.min(total) > batch_len {
+        // A long segment has one tile to more than a batch, or at most two to more than a tile.
+        let tiles = (total / batch_len.min(radix_tile / 2)).min(total / radix_tile + offsets.len());
+        let tile_lines = work.scratch::<[u32; 4]>(tiles);
+        scan(work, window_tiles);
+        step(work, SegmentStep::Tiles, tiles, Some(tile_lines));
+        radix::segments(work, profile, sorting, tile_lines, tiles);
+    }
+}

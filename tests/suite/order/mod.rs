@@ -1,0 +1,12 @@
+//! Sorts, ranks and top-k.
+
+mod cases;
+mod errors;
+mod inputs;
+mod layouts;
+mod oracle;
+mod ranks;
+mod recording;
+mod runner;
+mod sizes;
+mod top_k;

@@ -1,0 +1,68 @@
+//! What a renderer relies on: bounded scratch, and no allocation in a frame.
+
+use rankfold::unstable::{self, memory_use};
+use rankfold::{Argsort, Context, Key, Segments, Shape, Sort, SortPairs};
+
+use super::inputs::{self, Pattern};
+use super::oracle::{self, Direction, Layout};
+use crate::support::{assert_same_bits, native, open, portable, submit, wait};
+
+fn assert_scratch_is_bounded<K: Key>(gpu: &Context) {
+    let unknown_segments = Segments::from_gpu(&gpu.zeros(1 << 20).unwrap());
+    for row in [2, 33, 1281, 1793, 2305, 3329, 3841, 4353, 100_000, 1 << 24] {
+        let len = (1 << 24) / row * row;
+        let (key_bytes, word_bytes) = ((len * size_of::<K>()) as f64, 4.0 * len as f64);
+        macro_rules! most {
+            ($type:ident) => {{
+                let object = $type::<K>::new(gpu);
+                let layouts = [
+                    object.clone().rows(row),
+                    object.clone().along(Shape::frames(row, len / row)),
+                    object.segments(&unknown_segments),
+                ];
+                layouts.map(|object| object.scratch_bytes(len).unwrap()).into_iter().max().unwrap()
+                    as f64
+                    - f64::from(1 << 20)
+            }};
+        }
+        assert!(most!(Sort) <= 1.25 * key_bytes, "rows of {row}");
+        assert!(most!(SortPairs) <= 1.25 * (key_bytes + word_bytes), "rows of {row}");
+        assert!(most!(Argsort) <= 1.1 * (2.0 * key_bytes + word_bytes), "rows of {row}");
+    }
+}
+
+#[test]
+fn scratch_stays_within_its_bounds() {
+    for gpu in [portable(), native()] {
+        assert_scratch_is_bounded::<f32>(gpu);
+        assert_scratch_is_bounded::<u64>(gpu);
+    }
+}
+
+#[test]
+fn frames_allocate_nothing_once_prepared() {
+    let gpu = open(unstable::Options::default());
+    let capacity = 10_000;
+    let (count, depths, order) =
+        (gpu.zeros(1).unwrap(), gpu.zeros(capacity).unwrap(), gpu.zeros(capacity).unwrap());
+    let argsort = Argsort::<u32>::new(&gpu).descending().count_from(&count);
+
+    // Recording never runs the check of the subgroups, which needs a readback.
+    submit(&gpu, |encoder| argsort.record(encoder, &depths, &order)).unwrap();
+    assert_eq!(unstable::subgroup_sorts_work(&gpu), None);
+    gpu.release_memory();
+    wait(argsort.prepare(capacity)).unwrap();
+    assert_eq!(memory_use(&gpu).scratch_bytes, argsort.scratch_bytes(capacity).unwrap());
+
+    let mut created = Vec::new();
+    for frame in 0..6 {
+        let (keys, visible) = (inputs::keys(Pattern::Random, capacity, frame), 1900 * frame as u32);
+        gpu.write(&depths, &keys).unwrap();
+        gpu.write(&count, &[visible]).unwrap();
+        submit(&gpu, |encoder| argsort.record(encoder, &depths, &order)).unwrap();
+        let expected = oracle::sorted(&keys, &Layout::Counted(visible), Direction::DOWN).positions;
+        assert_same_bits(&gpu.read(&order).unwrap(), &expected, frame);
+        created.push(memory_use(&gpu).buffers_created);
+    }
+    assert_eq!(created, [created[0]; 6]);
+}

@@ -1,0 +1,265 @@
+// Sorts rows, or a run of whole segments, that fit in one workgroup's memory.
+//
+// Each thread sorts ITEMS neighbours in registers; then runs merge pairwise, each thread finding
+// its share of the output by binary search. ITEMS is odd, which spreads threads over the banks.
+// Only mapped keys and their places move. The caller's keys and payloads are permuted at the end.
+
+struct Params {
+    groups: u32,
+    order: u32,
+    // Whether the payload is each key's position, from `origin`.
+    numbered: u32,
+    origin: u32,
+    keys_at: u32,
+    payloads_at: u32,
+//#if SEGMENTS
+    offsets_at: u32,
+//#else
+    rows: u32,
+    len: u32,
+    row_threads: u32,
+    counted: u32,
+    count_at: u32,
+//#endif
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+//#if IN_PLACE
+@group(0) @binding(1) var<storage, read_write> keys: array<Key>;
+//#else
+@group(0) @binding(1) var<storage, read> keys: array<Key>;
+//#endif
+//#if PAYLOAD
+@group(0) @binding(2) var<storage, read_write> payloads: array<u32>;
+//#endif
+//#if SEGMENTS
+@group(0) @binding(3) var<storage, read> offsets: array<u32>;
+// The segments, first and end, of each workgroup.
+@group(0) @binding(4) var<storage, read> batches: array<vec2u>;
+//#else
+@group(0) @binding(3) var<storage, read> count: array<u32>;
+//#endif
+
+const TILE = THREADS * ITEMS;
+
+// A merge looks one key past the end of a run.
+var<workgroup> tile_keys: array<Key, TILE + 1u>;
+// Where each key started: in the low half within its row or batch, in the high within its segment.
+var<workgroup> tile_places: array<u32, TILE>;
+
+// The threads that share a row or a batch, and where it lies in the array and in the tile.
+struct Team {
+    lane: u32,
+    width: u32,
+    start: u32,
+    len: u32,
+    base: u32,
+}
+
+// Two neighbouring runs. Only `mixed`, the segment that spans both, changes order.
+struct Runs {
+    first: u32,
+    middle: u32,
+    end: u32,
+    mixed: vec2u,
+}
+
+fn second_goes_first(runs: Runs, a: u32, b: u32, key_a: Key, key_b: Key) -> bool {
+//#if SEGMENTS
+    return less(key_b, key_a) & (a >= runs.mixed.x) & (b < runs.mixed.y);
+//#else
+    return less(key_b, key_a);
+//#endif
+}
+
+// Where the first run stands after `done` keys of the merge.
+fn merge_path(runs: Runs, done: u32) -> u32 {
+    var low = runs.first + done - min(done, runs.end - runs.middle);
+    var high = min(runs.first + done, runs.middle);
+    let mirror = runs.middle + runs.first + done - 1u;
+    while low < high {
+        let a = (low + high) >> 1u;
+        let b = mirror - a;
+        let past = second_goes_first(runs, a, b, tile_keys[a], tile_keys[b]);
+        low = select(a + 1u, low, past);
+        high = select(high, a, past);
+    }
+    return low;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) id: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let group = group_index(id, grid);
+    if group >= params.groups { return; }
+//#if SEGMENTS
+    let batch = batches[group];
+    if batch.x == batch.y { return; }
+    let start = offset_of(batch.x);
+    let len = offset_of(batch.y) - start;
+    if len == 0u { return; }
+    let team = Team(thread, THREADS, start, len, 0u);
+    let merged_threads = (len + ITEMS - 1u) / ITEMS;
+//#else
+    var team = Team(thread % params.row_threads, params.row_threads, 0u, 0u, 0u);
+    team.base = (thread - team.lane) * ITEMS;
+    let group_rows = THREADS / team.width;
+    let row = group * group_rows + thread / team.width;
+    if thread < group_rows * team.width && row < params.rows {
+        team.start = row * params.len;
+        team.len = params.len;
+        if params.counted != 0u { team.len = min(team.len, count[params.count_at]); }
+    }
+    let merged_threads = params.row_threads;
+//#endif
+    let last = max(team.len, 1u) - 1u;
+    let own = thread * ITEMS;
+
+    var own_keys: array<Key, ITEMS>;
+    var own_places: array<u32, ITEMS>;
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        own_keys[i] = keys[params.keys_at + team.start + min(i * team.width + team.lane, last)];
+    }
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let at = i * team.width + team.lane;
+        if at < team.len { tile_keys[team.base + at] = ordered(own_keys[i], params.order); }
+    }
+    workgroupBarrier();
+
+    // Bit i is set where a segment starts at this thread's key i.
+    var heads = 0u;
+//#if SEGMENTS
+    var next_segment = batch.x;
+    var segment = vec2u();
+    for (var i = 0u; i < ITEMS && own + i < len; i++) {
+        if own + i >= segment.y {
+            next_segment++;
+            if offset_of(next_segment) <= start + own + i {
+                next_segment = first_offset_past(start + own + i, next_segment, batch.y);
+            }
+            segment = vec2u(offset_of(next_segment - 1u), offset_of(next_segment)) - start;
+            heads |= 1u << i;
+        }
+        tile_places[own + i] = (own + i - segment.x) << 16u;
+    }
+//#endif
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let at = team.lane * ITEMS + i;
+        own_keys[i] = select(LAST_KEY, tile_keys[own + i], at < team.len);
+//#if SEGMENTS
+        own_places[i] = (tile_places[own + i] & 0xffff0000u) | at;
+//#else
+        own_places[i] = at;
+//#endif
+    }
+
+    // Odd-even transposition: swapping only neighbours keeps ties in order.
+    //#unroll
+    for (var round = 0u; round < ITEMS; round++) {
+        //#unroll
+        for (var pair = 0u; pair < ITEMS / 2u; pair++) {
+            let i = 2u * pair + (round & 1u);
+            let swap = less(own_keys[i + 1u], own_keys[i]) & ((heads & (2u << i)) == 0u);
+            let key = own_keys[i];
+            own_keys[i] = select(key, own_keys[i + 1u], swap);
+            own_keys[i + 1u] = select(own_keys[i + 1u], key, swap);
+            let place = own_places[i];
+            own_places[i] = select(place, own_places[i + 1u], swap);
+            own_places[i + 1u] = select(own_places[i + 1u], place, swap);
+        }
+    }
+
+    let team_end = team.base + (team.len + ITEMS - 1u) / ITEMS * ITEMS;
+    for (var run_threads = 1u; run_threads < merged_threads; run_threads *= 2u) {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            tile_keys[own + i] = own_keys[i];
+            tile_places[own + i] = own_places[i];
+        }
+        workgroupBarrier();
+
+        let done = (team.lane & (2u * run_threads - 1u)) * ITEMS;
+        let middle = own - done + run_threads * ITEMS;
+        var runs = Runs(own - done, middle, min(middle + run_threads * ITEMS, team_end), vec2u());
+        var moves = (own < team_end) & (middle < team_end);
+//#if SEGMENTS
+        if moves {
+            let after = first_offset_past(start + middle, batch.x, batch.y);
+            runs.mixed = vec2u(offset_of(after - 1u), offset_of(after)) - start;
+            moves = (own + ITEMS > runs.mixed.x) & (own < runs.mixed.y);
+        }
+//#endif
+        if moves {
+            var a = merge_path(runs, done);
+            var b = middle + own - a;
+            var key_a = tile_keys[a];
+            var key_b = tile_keys[b];
+            //#unroll
+            for (var i = 0u; i < ITEMS; i++) {
+                let second = (b < runs.end) & ((a >= middle) | second_goes_first(runs, a, b, key_a, key_b));
+                let taken = select(a, b, second);
+                own_keys[i] = select(key_a, key_b, second);
+                own_places[i] = tile_places[taken];
+                let next = tile_keys[taken + 1u];
+                key_a = select(next, key_a, second);
+                key_b = select(key_b, next, second);
+                a = select(taken + 1u, a, second);
+                b = select(b, taken + 1u, second);
+            }
+        }
+        workgroupBarrier();
+    }
+
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        tile_places[own + i] = own_places[i];
+    }
+    workgroupBarrier();
+    // From here a thread reads and writes only its own elements of the arrays.
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let at = min(i * team.width + team.lane, last);
+        own_places[i] = tile_places[team.base + at];
+//#if IN_PLACE
+        if i * team.width + team.lane < team.len {
+            tile_keys[team.base + at] = keys[params.keys_at + team.start + at];
+        }
+//#endif
+    }
+//#if IN_PLACE
+    workgroupBarrier();
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let at = i * team.width + team.lane;
+        if at < team.len {
+            keys[params.keys_at + team.start + at] = tile_keys[team.base + (own_places[i] & 0xffffu)];
+        }
+    }
+//#endif
+//#if PAYLOAD
+    let carried = IN_PLACE && params.numbered == 0u;
+    if carried {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            let at = i * team.width + team.lane;
+            if at < team.len { tile_places[team.base + at] = payloads[params.payloads_at + team.start + at]; }
+        }
+        workgroupBarrier();
+    }
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let at = i * team.width + team.lane;
+        if at < team.len {
+            var payload = select(own_places[i], own_places[i] >> 16u, SEGMENTS) + params.origin;
+            if carried { payload = tile_places[team.base + (own_places[i] & 0xffffu)]; }
+            payloads[params.payloads_at + team.start + at] = payload;
+        }
+    }
+//#endif
+}

@@ -1,0 +1,40 @@
+// Counts digits in a block of tiles. Writes what precedes each tile within the block, and the
+// block's total.
+
+@group(0) @binding(3) var<storage, read_write> before_tile: array<u32>;
+@group(0) @binding(4) var<storage, read_write> before_block: array<u32>;
+
+var<workgroup> counts: array<atomic<u32>, DIGITS>;
+
+@compute @workgroup_size(DIGITS)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    atomicStore(&counts[thread], 0u);
+    // The sums are wanted after the last tile too.
+    let end = min((id.x + 1u) << params.block_shift, params.tiles + 1u);
+    for (var index = id.x << params.block_shift; index < end; index++) {
+        let tile = locate(index);
+        let first = params.keys_at + tile.start + thread;
+        var own: array<Key, TILE / DIGITS>;
+        if tile.len == TILE {
+            //#unroll
+            for (var i = 0u; i < TILE / 256u; i++) {
+                own[i] = keys[first + i * DIGITS];
+            }
+        }
+        workgroupBarrier();
+        before_tile[index * DIGITS + thread] = atomicLoad(&counts[thread]);
+        workgroupBarrier();
+        if tile.len == TILE {
+            //#unroll
+            for (var i = 0u; i < TILE / 256u; i++) {
+                atomicAdd(&counts[digit_of(ordered(own[i], params.order), params.shift)], 1u);
+            }
+        } else {
+            for (var at = 0u; at + thread < tile.len; at += DIGITS) {
+                atomicAdd(&counts[digit_of(ordered(keys[first + at], params.order), params.shift)], 1u);
+            }
+        }
+    }
+    workgroupBarrier();
+    before_block[id.x * DIGITS + thread] = atomicLoad(&counts[thread]);
+}

@@ -1,0 +1,48 @@
+// Turns each block's digit counts into the counts before it. A workgroup takes four digits, and a
+// thread a run of blocks for all four.
+
+struct Params {
+    blocks: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read_write> before_block: array<vec4u>;
+
+const THREADS = 256u;
+const ROW = 256u / 4u;
+
+var<workgroup> thread_totals: array<vec4u, THREADS>;
+var<workgroup> team_totals: array<vec4u, 16>;
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    var counts: array<vec4u, RUN>;
+    var total = vec4u();
+    //#unroll
+    for (var i = 0u; i < RUN; i++) {
+        let block = thread * RUN + i;
+        if block < params.blocks { counts[i] = before_block[block * ROW + id.x]; }
+        total += counts[i];
+    }
+    thread_totals[thread] = total;
+    workgroupBarrier();
+
+    var before = vec4u();
+    //#unroll
+    for (var i = 0u; i < 15u; i++) {
+        before += select(vec4u(), thread_totals[(thread & ~15u) + i], i < (thread & 15u));
+    }
+    if (thread & 15u) == 15u { team_totals[thread / 16u] = before + total; }
+    workgroupBarrier();
+
+    //#unroll
+    for (var i = 0u; i < 15u; i++) {
+        before += select(vec4u(), team_totals[i], i < thread / 16u);
+    }
+    //#unroll
+    for (var i = 0u; i < RUN; i++) {
+        let block = thread * RUN + i;
+        if block < params.blocks { before_block[block * ROW + id.x] = before; }
+        before += counts[i];
+    }
+}

@@ -1,0 +1,148 @@
+// Moves one tile's keys to their places for one digit. They are put in order in workgroup memory
+// first, so that neighbouring threads write neighbouring words.
+//
+// The ranking file beside this one supplies `main`, `Worker` and `rank_digits`.
+
+@group(0) @binding(3) var<storage, read> before_tile: array<u32>;
+@group(0) @binding(4) var<storage, read> before_block: array<u32>;
+@group(0) @binding(5) var<storage, read_write> sorted_keys: array<Key>;
+//#if PAYLOAD
+@group(0) @binding(6) var<storage, read> payloads: array<u32>;
+@group(0) @binding(7) var<storage, read_write> sorted_payloads: array<u32>;
+//#endif
+
+alias Words = array<u32, ITEMS>;
+
+var<workgroup> exchange: array<u32, TILE>;
+// Added to a key's slot in the ordered tile, this gives its place in the line.
+var<workgroup> digit_shifts: array<u32, DIGITS>;
+
+// How often a digit occurs: in this tile, in its whole line, and in the line's earlier tiles.
+struct DigitCounts {
+    tile: u32,
+    line: u32,
+    earlier: u32,
+}
+
+fn counted_before(tile: u32, digit: u32) -> u32 {
+    return before_tile[tile * DIGITS + digit] + before_block[(tile >> params.block_shift) * DIGITS + digit];
+}
+
+fn digit_counts(index: u32, tile: Tile, digit: u32) -> DigitCounts {
+    let line_first = counted_before(tile.first_tile, digit);
+    let line_end = counted_before(tile.first_tile + (tile.line_len + TILE - 1u) / TILE, digit);
+    let here = counted_before(index, digit);
+    return DigitCounts(counted_before(index + 1u, digit) - here, line_end - line_first, here - line_first);
+}
+
+// A thread's elements are `worker.first + i * stride` of the tile.
+fn scatter(index: u32, worker: Worker, stride: u32) {
+    let tile = locate(index);
+    if tile.len == 0u { return; }
+    let full = tile.len == TILE;
+    let thread = worker.thread;
+
+    var own_keys: array<Key, ITEMS>;
+    if full {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_keys[i] = keys[params.keys_at + tile.start + worker.first + i * stride];
+        }
+    } else {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_keys[i] = keys[params.keys_at + tile.start + min(worker.first + i * stride, tile.len - 1u)];
+        }
+    }
+    var counts = DigitCounts();
+    if thread < DIGITS { counts = digit_counts(index, tile, thread); }
+
+    var slots: Words;
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let key = ordered(own_keys[i], params.order);
+        slots[i] = digit_of(key, params.shift);
+//#if FLOATS
+        own_keys[i] = select(key, own_keys[i], params.written_order == params.order);
+//#endif
+    }
+    if !full {
+        // Padding has the last digit and the last positions, so it takes the last slots.
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            slots[i] = select(DIGITS - 1u, slots[i], worker.first + i * stride < tile.len);
+        }
+    }
+    rank_digits(worker, stride, counts, &slots);
+
+//#if WIDE
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        exchange[slots[i]] = own_keys[i].x;
+    }
+    workgroupBarrier();
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        own_keys[i].x = exchange[i * THREADS + thread];
+    }
+    workgroupBarrier();
+//#endif
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+//#if WIDE
+        exchange[slots[i]] = own_keys[i].y;
+//#else
+        exchange[slots[i]] = own_keys[i];
+//#endif
+    }
+//#if PAYLOAD
+    var own_payloads: Words;
+    if params.numbered != 0u {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_payloads[i] = tile.start - tile.line_start + params.origin + worker.first + i * stride;
+        }
+    } else if full {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_payloads[i] = payloads[params.payloads_at + tile.start + worker.first + i * stride];
+        }
+    } else {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_payloads[i] = payloads[params.payloads_at + tile.start + min(worker.first + i * stride, tile.len - 1u)];
+        }
+    }
+//#endif
+    workgroupBarrier();
+
+    var places: Words;
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let slot = i * THREADS + thread;
+//#if WIDE
+        let key = Key(own_keys[i].x, exchange[slot]);
+//#else
+        let key = exchange[slot];
+//#endif
+        // The clamp keeps a device whose subgroups misbehave inside the line while it is checked.
+        places[i] = min(digit_shifts[digit_of(ordered(key, params.written_order), params.shift)] + slot, tile.line_len - 1u);
+        if slot < select(0u, tile.len, params.write_keys != 0u) {
+            sorted_keys[params.sorted_keys_at + tile.line_start + places[i]] = key;
+        }
+    }
+//#if PAYLOAD
+    workgroupBarrier();
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        exchange[slots[i]] = own_payloads[i];
+    }
+    workgroupBarrier();
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let slot = i * THREADS + thread;
+        let payload = exchange[slot];
+        if slot < tile.len { sorted_payloads[params.sorted_payloads_at + tile.line_start + places[i]] = payload; }
+    }
+//#endif
+}

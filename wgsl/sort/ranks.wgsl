@@ -1,0 +1,85 @@
+// Ranks from an argsort. GATHER puts the mapped keys in order, HEADS marks where a run of ties
+// ends (dense ranks scan those marks), and ASSIGN gives each key its rank.
+
+struct Params {
+    total: u32,
+    // The length of a row, or 0 for segments.
+    len: u32,
+    segments: u32,
+    order: u32,
+    ties: u32,
+    offsets_at: u32,
+    keys_at: u32,
+    ranks_at: u32,
+}
+
+const AVERAGE = 0u;
+const MIN = 1u;
+const MAX = 2u;
+const DENSE = 3u;
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> offsets: array<u32>;
+@group(0) @binding(2) var<storage, read> keys: array<Key>;
+@group(0) @binding(3) var<storage, read> positions: array<u32>;
+@group(0) @binding(4) var<storage, read_write> sorted: array<Key>;
+@group(0) @binding(5) var<storage, read_write> runs_before: array<u32>;
+//#if ASSIGN
+@group(0) @binding(6) var<storage, read_write> ranks: array<u32>;
+//#endif
+
+// The start and end of the line that holds `at`. They are equal if none does.
+fn line_of(at: u32) -> vec2u {
+    if params.len != 0u { return at - at % params.len + vec2u(0u, params.len); }
+    let after = first_offset_past(at, 0u, params.segments + 1u);
+    if after == 0u || after > params.segments { return vec2u(); }
+    return min(vec2u(offset_of(after - 1u), offset_of(after)), vec2u(params.total));
+}
+
+// The number of ties next to `at`, in the direction of `sign` (1 or -1), of `room` at most.
+fn ties_beside(at: u32, sign: u32, room: u32) -> u32 {
+    let key = sorted[at];
+    var found = 0u;
+    var stride = 1u;
+    while stride <= room - found && same(sorted[at + sign * (found + stride)], key) {
+        found += stride;
+        stride *= 2u;
+    }
+    for (stride /= 2u; stride > 0u; stride /= 2u) {
+        if stride <= room - found && same(sorted[at + sign * (found + stride)], key) { found += stride; }
+    }
+    return found;
+}
+
+fn rank_of(at: u32, line: vec2u) -> u32 {
+    let ordinal = at - line.x + 1u;
+    if (params.order & ORDER_FLOAT) != 0u && same(sorted[at], nan_key(params.order)) { return 0u; }
+    if params.ties == DENSE { return runs_before[at] - runs_before[line.x] + 1u; }
+    var lowest = ordinal;
+    var highest = ordinal;
+    if params.ties == AVERAGE || params.ties == MIN { lowest -= ties_beside(at, ALL_BITS, at - line.x); }
+    if params.ties == AVERAGE || params.ties == MAX { highest += ties_beside(at, 1u, line.y - 1u - at); }
+    return lowest + highest - select(ordinal, 0u, params.ties == AVERAGE);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) id: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let at = group_index(id, grid) * THREADS + thread;
+    if at >= params.total { return; }
+//#if HEADS
+    runs_before[at] = u32(!same(sorted[at], sorted[min(at + 1u, params.total - 1u)]));
+//#else
+    let line = line_of(at);
+    if at < line.x || at >= line.y || positions[at] >= line.y - line.x { return; }
+    let source = line.x + positions[at];
+//#if ASSIGN
+    ranks[params.ranks_at + source] = rank_of(at, line);
+//#else
+    sorted[at] = ordered(keys[params.keys_at + source], params.order);
+//#endif
+//#endif
+}
