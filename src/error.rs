@@ -94,6 +94,19 @@ pub enum Error {
         dimensions: usize,
     },
 
+    /// An index names a target that does not exist.
+    #[error(
+        "indices[{position}] is {index}, but an index must be below the number of targets, {targets}"
+    )]
+    IndexPastEnd {
+        /// The lowest position of such an index.
+        position: usize,
+        /// The index there.
+        index: u32,
+        /// How many targets there are.
+        targets: usize,
+    },
+
     /// A segment offset is below the one before it.
     #[error("offsets must not fall, but offsets[{position}] is {value}, after {previous}")]
     FallingOffset {

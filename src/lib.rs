@@ -10,6 +10,7 @@ mod passes;
 mod shader;
 mod shape;
 mod sort;
+pub mod sum;
 #[doc(hidden)]
 pub mod unstable;
 
@@ -20,4 +21,6 @@ pub use shape::Shape;
 pub use sort::{
     Argsort, Key, Payload, Rank, RankSort, Segments, Sort, SortPairs, Ties, TopK, UnsignedKey,
 };
+pub use sum::{IndexCount, IndexMax, IndexMean, IndexMin, IndexPlan, IndexSum, Skipped};
+pub use sum::{SegmentCount, SegmentMax, SegmentMean, SegmentMin, SegmentSum};
 pub use wgpu;

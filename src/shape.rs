@@ -76,9 +76,15 @@ impl Shape {
     }
 }
 
+/// The segments that this many offsets describe.
+pub(crate) fn segment_count(offsets: usize) -> Result<usize> {
+    check_at_least("the number of offsets (one more than the segments)", offsets, 1)?;
+    Ok(offsets - 1)
+}
+
 /// Checks the `n + 1` offsets of `n` segments over `len` elements.
 pub(crate) fn check_offsets(offsets: &[u32], len: usize) -> Result<()> {
-    check_at_least("the number of offsets (one more than the segments)", offsets.len(), 1)?;
+    segment_count(offsets.len())?;
     let mut previous = 0;
     for (position, &value) in offsets.iter().enumerate() {
         if value < previous {

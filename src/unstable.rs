@@ -8,9 +8,13 @@ use crate::{Context, Result};
 pub mod knobs {
     pub use crate::gpu::tuning::{COPY_THREADS, STAGING_KIB};
     pub use crate::passes::order::tuning as order;
+    pub use crate::sum::tuning::{
+        SUM_LARGE_TABLE_KIB, SUM_METHOD, SUM_PIECE_BITS, SUM_SCAN_RESULTS, SUM_SCAN_UPDATES,
+        SUM_SMALL_WORDS,
+    };
 
     pub fn named(name: &str) -> Option<super::Knob> {
-        let families = [crate::gpu::tuning::ALL, order::ALL];
+        let families = [crate::gpu::tuning::ALL, order::ALL, crate::sum::tuning::ALL];
         families.into_iter().flatten().find(|knob| knob.name == name).copied()
     }
 }

@@ -13,10 +13,12 @@ mod source;
 
 mod pass;
 pub(crate) mod sort;
+mod sum;
 
 pub(crate) use interface::Interface;
 pub(crate) use pass::PassKernel;
 pub(crate) use source::Source;
+pub(crate) use sum::{SumKernel, Total};
 
 /// Each family is an enum with `fn all() -> Vec<Self>` and `fn source(self) -> Source`.
 macro_rules! families {
@@ -53,4 +55,5 @@ macro_rules! families {
 families! {
     Pass(PassKernel),
     Sort(sort::SortKernel),
+    Sum(SumKernel),
 }

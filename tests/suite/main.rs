@@ -6,5 +6,6 @@ mod arrays;
 #[cfg(feature = "cli")]
 mod cli;
 mod order;
+mod sums;
 mod support;
 mod variants;

@@ -1,0 +1,12 @@
+//! Reductions by index and by segment.
+
+mod bad_input;
+mod cases;
+mod cost;
+mod digest;
+mod drive;
+mod exact;
+mod generate;
+mod oracle;
+mod properties;
+mod streaming;
