@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod harness;
+mod sums;
 mod transfers;
 
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ use harness::{Case, Options, Scale};
 
 const FAMILIES: &[fn(Scale) -> Vec<Case>] = &[
     // In the order of the table.
+    sums::cases,
     transfers::cases,
 ];
 
