@@ -1,4 +1,6 @@
 //! The command line, run as a user runs it.
 
 mod devices;
+mod files;
 mod folder;
+mod sums;

@@ -1,0 +1,37 @@
+"""Checks the command line against numpy, scipy and math.fsum."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import sums
+from session import Session
+
+FAMILIES = {
+    "sums": sums.compare,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", type=Path, required=True, help="the rankfold program")
+    parser.add_argument("--only", choices=FAMILIES, help="check one family of commands")
+    parser.add_argument("folder", type=Path, nargs="?", help="real data, besides the generated")
+    arguments = parser.parse_args()
+    if not arguments.binary.is_file():
+        parser.error(f"{arguments.binary} is not a file")
+    if arguments.folder is not None and not arguments.folder.is_dir():
+        parser.error(f"{arguments.folder} is not a folder")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        session = Session(arguments.binary.resolve(), Path(scratch), arguments.folder)
+        for name, compare in FAMILIES.items():
+            if arguments.only in (None, name):
+                compare(session)
+    print(f"{session.passed} passed, {session.failed} failed")
+    return int(session.failed > 0 or session.passed == 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,158 @@
+//! `rankfold index-sum`
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use rankfold::sum::{IndexReduce, Max, Mean, Min, Reduction, Sum};
+use rankfold::{Context, IndexCount, Skipped};
+
+use super::reduction::{Op, Value};
+use crate::array::{Array, Data, Kind, Scalar, element_count};
+use crate::input::Input;
+use crate::output::OutputFlag;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  \
+    rankfold index-sum labels.npy weights.npy -o totals.npy\n  \
+    rankfold index-sum nodes.npy features.npy --bins 1000 --skip-bad --op mean -o means.npy")]
+pub struct Arguments {
+    /// Whole numbers, each naming the bin of one value or row
+    index: PathBuf,
+    /// A value or a row for each index
+    values: PathBuf,
+    #[command(flatten)]
+    output: OutputFlag,
+    /// The number of bins [default: the largest index plus one]
+    #[arg(long, value_name = "M", group = "targets")]
+    bins: Option<u32>,
+    /// Start from the bins in this file, which is not changed
+    #[arg(long, value_name = "FILE", group = "targets")]
+    into: Option<PathBuf>,
+    /// What to compute for each bin
+    #[arg(long, value_enum, default_value_t)]
+    op: Op,
+    /// Leave out indices past the last bin, rather than fail
+    #[arg(long, requires = "targets")]
+    skip_bad: bool,
+}
+
+/// The inputs, with their shapes checked.
+struct Updates {
+    indices: Vec<u32>,
+    /// Of the result: the bins, then the shape of a row.
+    shape: Vec<usize>,
+    into: Option<Input>,
+    skip_bad: bool,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { op, skip_bad, .. } = arguments;
+    ensure!(
+        op != Op::Mean || arguments.into.is_none(),
+        "a mean cannot join earlier results; use --bins, not --into"
+    );
+    let output = arguments.output.open()?;
+    let (index, values) = (Input::read(&arguments.index)?, Input::read(&arguments.values)?);
+    let into = arguments.into.as_deref().map(Input::read).transpose()?;
+
+    let row = row_shape(&index, &values)?;
+    let row = if op == Op::Count { &[] } else { row };
+    let indices = index.into_values::<u32>()?;
+    let shape = match (&into, arguments.bins) {
+        (Some(into), _) => shape_of_bins(into, row)?,
+        (None, Some(bins)) => [&[bins as usize], row].concat(),
+        (None, None) => {
+            [&[indices.iter().max().map_or(0, |&last| (last as usize).saturating_add(1))], row]
+                .concat()
+        }
+    };
+    let kinds = into.iter().map(|into| into.array.data.kind());
+    let kind = kinds.fold(values.array.data.kind(), Kind::max);
+
+    let updates = Updates { indices, shape: shape.clone(), into, skip_bad };
+    let (data, skipped) = match kind {
+        Kind::Unsigned => updates.apply::<u32>(op, values),
+        Kind::Signed => updates.apply::<i32>(op, values),
+        Kind::Float => updates.apply::<f32>(op, values),
+    }?;
+    if let Some(first) = skipped.first {
+        crate::notice(format_args!(
+            "skipped {} of the indices as past the end, the first at position {first}",
+            skipped.count
+        ));
+    }
+    output.write(Array::new(shape, data))
+}
+
+/// The values' leading axes are the index's, or one axis with as many elements.
+fn row_shape<'a>(index: &Input, values: &'a Input) -> Result<&'a [usize]> {
+    let (leading, shape) = (&index.array.shape, &values.array.shape);
+    let row =
+        shape.strip_prefix(&leading[..]).or_else(|| shape.strip_prefix(&[index.array.data.len()]));
+    row.with_context(|| {
+        format!(
+            "{} has shape {shape:?}, which must begin with the shape of {}, {leading:?}",
+            values.name, index.name
+        )
+    })
+}
+
+fn shape_of_bins(into: &Input, row: &[usize]) -> Result<Vec<usize>> {
+    let shape = &into.array.shape;
+    if shape.get(1..) != Some(row) {
+        let needed: String = row.iter().map(|len| format!(", {len}")).collect();
+        bail!("{} has shape {shape:?}, but [bins{needed}] is needed", into.name);
+    }
+    Ok(shape.clone())
+}
+
+impl Updates {
+    fn apply<T: Value>(mut self, op: Op, values: Input) -> Result<(Data, Skipped)> {
+        match op {
+            Op::Sum => self.reduce::<T, Sum>(values, T::default()),
+            Op::Mean => self.reduce::<T, Mean>(values, f32::NAN),
+            Op::Min => self.reduce::<T, Min>(values, T::GREATEST),
+            Op::Max => self.reduce::<T, Max>(values, T::LEAST),
+            Op::Count => {
+                let mut counts = self.bins(0)?;
+                let count = self.configured(IndexCount::new(&Context::new()?));
+                let skipped = count.run(&mut counts, &self.indices)?;
+                Ok((counts.into(), skipped))
+            }
+        }
+    }
+
+    fn reduce<T: Value, R: Reduction<T, Output: Scalar>>(
+        &mut self,
+        values: Input,
+        empty: R::Output,
+    ) -> Result<(Data, Skipped)> {
+        let (values, mut results) = (values.into_values::<T>()?, self.bins(empty)?);
+        let reduce = self.configured(IndexReduce::<T, R>::new(&Context::new()?));
+        let skipped = reduce.width(self.shape[1..].iter().product()).run(
+            &mut results,
+            &self.indices,
+            &values,
+        )?;
+        Ok((results.into(), skipped))
+    }
+
+    fn configured<T: Value, R>(&self, reduce: IndexReduce<T, R>) -> IndexReduce<T, R> {
+        if self.skip_bad { reduce.skip_bad() } else { reduce }
+    }
+
+    /// Those of `--into`, or else all `empty`.
+    fn bins<T: Scalar>(&mut self, empty: T) -> Result<Vec<T>> {
+        if let Some(into) = self.into.take() {
+            return into.into_values();
+        }
+        let shape = &self.shape;
+        let len = element_count(shape).filter(|&len| u32::try_from(len).is_ok());
+        let len = len.with_context(|| format!("the result would have shape {shape:?}, but at most {} elements are allowed; see --bins and --skip-bad", u32::MAX))?;
+        let mut bins = Vec::new();
+        bins.try_reserve_exact(len)
+            .with_context(|| format!("a result of shape {shape:?} does not fit in memory"))?;
+        bins.resize(len, empty);
+        Ok(bins)
+    }
+}

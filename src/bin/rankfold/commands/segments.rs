@@ -1,0 +1,75 @@
+//! `rankfold segments`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use rankfold::sum::{Max, Mean, Min, Reduction, SegmentReduce, Sum};
+use rankfold::{Context, Error, SegmentCount};
+
+use super::reduction::{Op, Value};
+use crate::array::{Array, Kind, Scalar};
+use crate::input::Input;
+use crate::output::OutputFlag;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  rankfold segments offsets.npy prices.npy --op max -o highest.npy"
+)]
+pub struct Arguments {
+    /// Where each segment starts, and then where the last one ends
+    offsets: PathBuf,
+    /// Values or rows, along the first axis
+    values: PathBuf,
+    #[command(flatten)]
+    output: OutputFlag,
+    /// What to compute for each segment
+    #[arg(long, value_enum, default_value_t)]
+    op: Op,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let output = arguments.output.open()?;
+    let (offsets, values) = (Input::read(&arguments.offsets)?, Input::read(&arguments.values)?);
+    let shape = &offsets.array.shape;
+    ensure!(shape.len() == 1, "{} has shape {shape:?}, but offsets have one axis", offsets.name);
+    if values.array.shape.is_empty() {
+        bail!("{} is a single number, but at least one axis is needed", values.name);
+    }
+    let offsets = offsets.into_values::<u32>()?;
+    output.write(match values.array.data.kind() {
+        Kind::Unsigned => apply::<u32>(arguments.op, &offsets, values),
+        Kind::Signed => apply::<i32>(arguments.op, &offsets, values),
+        Kind::Float => apply::<f32>(arguments.op, &offsets, values),
+    }?)
+}
+
+fn apply<T: Value>(op: Op, offsets: &[u32], values: Input) -> Result<Array> {
+    match op {
+        Op::Sum => reduce::<T, Sum>(offsets, values),
+        Op::Mean => reduce::<T, Mean>(offsets, values),
+        Op::Min => reduce::<T, Min>(offsets, values),
+        Op::Max => reduce::<T, Max>(offsets, values),
+        Op::Count => count(offsets, values.array.shape[0]),
+    }
+}
+
+fn reduce<T: Value, R: Reduction<T, Output: Scalar>>(
+    offsets: &[u32],
+    values: Input,
+) -> Result<Array> {
+    let mut shape = values.array.shape.clone();
+    let values = values.into_values::<T>()?;
+    let reduce = SegmentReduce::<T, R>::new(&Context::new()?).width(shape[1..].iter().product());
+    let results = reduce.run(offsets, &values)?;
+    shape[0] = offsets.len() - 1;
+    Ok(Array::new(shape, results))
+}
+
+fn count(offsets: &[u32], len: usize) -> Result<Array> {
+    // The library's count takes no values, so it cannot know where they end.
+    if let Some(position) = offsets.iter().position(|&offset| offset as usize > len) {
+        bail!(Error::OffsetPastEnd { position, value: offsets[position], len });
+    }
+    let counts = SegmentCount::new(&Context::new()?).run(offsets)?;
+    Ok(Array::new([counts.len()], counts))
+}

@@ -1,0 +1,108 @@
+//! Reading and writing files. With a segment for each row, `segments` returns its input.
+
+use std::fs;
+use std::process::Stdio;
+
+use super::folder::Folder;
+
+fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': {descr}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
+}
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.save("each.npy", &[3], &[0u32, 1, 2]);
+    folder
+}
+
+#[test]
+fn types_byte_orders_and_layouts_are_read() {
+    let folder = folder();
+    let files = [
+        (npy("'|b1'", "False", "(2,)", &[1, 0]), "1\n0\n"),
+        (npy("'>i2'", "False", "(2,)", &[1, 2, 0xff, 0xfe]), "258\n-2\n"),
+        (npy("'>f2'", "False", "(2,)", &[0x3e, 0, 0xfc, 0]), "1.5\n-inf\n"),
+        (
+            npy("'>f8'", "False", "(2,)", &[0.25f64.to_be_bytes(), 3f64.to_be_bytes()].concat()),
+            "0.25\n3.0\n",
+        ),
+        (
+            npy("'|u1'", "True", "(2, 2, 3)", &[0, 6, 3, 9, 1, 7, 4, 10, 2, 8, 5, 11]),
+            "0 1 2\n3 4 5\n\n6 7 8\n9 10 11\n",
+        ),
+    ];
+    for (bytes, text) in files {
+        fs::write(folder.path("in.NPY"), bytes).unwrap();
+        assert_eq!(folder.succeeds("segments each.npy in.NPY").stdout, text);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_named_with_the_cause() {
+    let folder = folder();
+    let files = [
+        (
+            npy("'<f4'", "False", "(1000000000000,)", &[0; 8]),
+            "its shape [1000000000000] needs 4000000000000 bytes of data, but it holds 8",
+        ),
+        (
+            npy("'<f4'", "True", "(4294967296, 4294967296, 0)", &[]),
+            "its shape [4294967296, 4294967296, 0] is too large",
+        ),
+        (b"\x93NUMPY\x02\x00\xff\xff\xff\xff{".to_vec(), "its header claims 4294967295 bytes"),
+        (npy("'<f4'", "False", "(2,)", &[])[..20].to_vec(), "it has no valid .npy header"),
+        (Vec::new(), "it has no valid .npy header"),
+        (npy("'<c8'", "False", "(1,)", &[0; 8]), "its type is <c8"),
+        (npy("[('x', '<f4')]", "False", "(1,)", &[0; 4]), "it holds records"),
+    ];
+    for (bytes, cause) in files {
+        fs::write(folder.path("bad.npy"), bytes).unwrap();
+        folder.fails("segments each.npy bad.npy", 1, &format!("cannot read bad.npy: {cause}"));
+    }
+    folder.fails("segments each.npy absent.npy", 1, "cannot read absent.npy");
+    folder.fails(
+        "segments each.npy data.xyz",
+        1,
+        "cannot read data.xyz: the extension picks the format",
+    );
+}
+
+#[test]
+fn a_failed_run_leaves_the_output_as_it_was_and_no_other_file() {
+    let folder = folder();
+    folder.save("short.npy", &[1], &[1u32]);
+    fs::write(folder.path("out.npy"), "earlier").unwrap();
+    folder.fails("segments each.npy short.npy -o out.npy", 1, "past the data's length");
+    assert_eq!(fs::read_to_string(folder.path("out.npy")).unwrap(), "earlier");
+    folder.fails("segments each.npy each.npy -o absent/out.npy", 1, "cannot write absent/out.npy");
+    folder.fails("segments each.npy each.npy -o out.xyz", 1, "cannot write out.xyz");
+    folder.succeeds("segments each.npy each.npy -o out.npy");
+    assert_eq!(folder.load::<u32>("out.npy"), (vec![2], vec![0, 1]));
+    assert_eq!(folder.names(), ["each.npy", "out.npy", "short.npy"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_keeps_its_link_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = folder();
+    fs::write(folder.path("real.npy"), "earlier").unwrap();
+    fs::set_permissions(folder.path("real.npy"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.npy", folder.path("link.npy")).unwrap();
+    folder.succeeds("segments each.npy each.npy -o link.npy");
+    assert_eq!(folder.load::<u32>("real.npy").1, [0, 1]);
+    assert_eq!(fs::metadata(folder.path("real.npy")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let folder = folder();
+    let mut command = folder.command("index-sum each.npy each.npy --bins 1000000");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
