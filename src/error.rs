@@ -85,6 +85,28 @@ pub enum Error {
         limit: u64,
     },
 
+    /// An option has a value that makes no sense.
+    #[error("{what} is {value}, but must be {allowed}")]
+    InvalidOption {
+        /// The option.
+        what: String,
+        /// Its value.
+        value: String,
+        /// The values that it may have.
+        allowed: String,
+    },
+
+    /// A trim leaves nothing of a stack or window with no sample missing.
+    #[error("cutting {low} low and {high} high of {samples} samples leaves none; cut fewer")]
+    NothingKept {
+        /// The samples cut from the low end.
+        low: usize,
+        /// The samples cut from the high end.
+        high: usize,
+        /// The samples in the stack or window.
+        samples: usize,
+    },
+
     /// An axis that the array does not have.
     #[error("there is no axis {axis} in an array of {dimensions} dimensions")]
     NoSuchAxis {
@@ -178,6 +200,14 @@ pub enum Error {
 impl Error {
     pub(crate) fn internal(message: impl Into<String>) -> Self {
         Self::Internal { message: message.into() }
+    }
+
+    pub(crate) fn invalid(
+        what: impl Into<String>,
+        value: impl ToString,
+        allowed: impl Into<String>,
+    ) -> Self {
+        Self::InvalidOption { what: what.into(), value: value.to_string(), allowed: allowed.into() }
     }
 }
 

@@ -11,6 +11,7 @@ mod shader;
 mod shape;
 mod sort;
 pub mod sum;
+mod trim;
 #[doc(hidden)]
 pub mod unstable;
 
@@ -23,4 +24,5 @@ pub use sort::{
 };
 pub use sum::{IndexCount, IndexMax, IndexMean, IndexMin, IndexPlan, IndexSum, Skipped};
 pub use sum::{SegmentCount, SegmentMax, SegmentMean, SegmentMin, SegmentSum};
+pub use trim::{Edge, ImageFilter, Rolling, Sample, SegmentStatistic, Stack, Statistic, Trim};
 pub use wgpu;

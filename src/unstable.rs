@@ -12,9 +12,10 @@ pub mod knobs {
         SUM_LARGE_TABLE_KIB, SUM_METHOD, SUM_PIECE_BITS, SUM_SCAN_RESULTS, SUM_SCAN_UPDATES,
         SUM_SMALL_WORDS,
     };
+    pub use crate::trim::tuning as trim;
 
     pub fn named(name: &str) -> Option<super::Knob> {
-        let families = [crate::gpu::tuning::ALL, order::ALL, crate::sum::tuning::ALL];
+        let families = [crate::gpu::tuning::ALL, order::ALL, crate::sum::tuning::ALL, trim::ALL];
         families.into_iter().flatten().find(|knob| knob.name == name).copied()
     }
 }

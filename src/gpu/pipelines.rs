@@ -40,6 +40,27 @@ impl Pipelines {
         Ok(entry.insert(Arc::new(pipeline)).clone())
     }
 
+    /// Compiles the kernels that are new side by side, which shortens a first call.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn warm(&self, device: &wgpu::Device, kernels: impl Iterator<Item = Kernel>) {
+        let entries = lock(&self.entries);
+        let new: HashSet<Kernel> = kernels.filter(|kernel| !entries.contains_key(kernel)).collect();
+        drop(entries);
+        if new.len() > 1 {
+            std::thread::scope(|scope| {
+                // After a failure here, `get` compiles the kernel again and reports it.
+                for kernel in new {
+                    let compile = move || drop(self.get(device, kernel));
+                    drop(std::thread::Builder::new().spawn_scoped(scope, compile));
+                }
+            });
+        }
+    }
+
+    /// A browser compiles in the background by itself.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn warm(&self, _: &wgpu::Device, _: impl Iterator<Item = Kernel>) {}
+
     fn compile(&self, device: &wgpu::Device, kernel: Kernel) -> Result<Pipeline> {
         let name = format!("{kernel:?}");
         let label = Some(name.as_str());

@@ -109,6 +109,10 @@ impl<'a> Launch<'a> {
 
         let offset = 4 * block.len() as u64;
         for param in &interface.params {
+            if let Some((_, words)) = dispatch.list.as_ref().filter(|(name, _)| name == param) {
+                block.extend(words);
+                continue;
+            }
             let given = dispatch.params.iter().rfind(|(name, _)| name == param);
             let array = interface
                 .arrays
@@ -211,6 +215,7 @@ impl Context {
     /// Compiles the kernels of `work` and grows the scratch for it.
     pub(crate) fn prepare(&self, work: &Work) -> Result<()> {
         self.check_sizes(work)?;
+        self.shared.pipelines.warm(self.device(), work.kernels());
         for kernel in work.kernels() {
             self.shared.pipelines.get(self.device(), kernel)?;
         }
@@ -230,6 +235,7 @@ impl Context {
         if work.launches().next().is_none() {
             return Ok(());
         }
+        self.shared.pipelines.warm(self.device(), work.kernels());
         let scratch = scratch()?;
         if self.shared.dirty_scratch {
             self.soil(encoder, work, &scratch)?;

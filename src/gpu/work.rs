@@ -67,6 +67,7 @@ pub(crate) struct Dispatch {
     pub(super) arrays: Vec<(&'static str, Region)>,
     /// `None` for a value that does not fit a `u32`.
     pub(super) params: Vec<(&'static str, Option<u32>)>,
+    pub(super) list: Option<(&'static str, Vec<u32>)>,
 }
 
 impl Dispatch {
@@ -81,6 +82,12 @@ impl Dispatch {
 
     pub(crate) fn set(&mut self, name: &'static str, value: impl TryInto<u32>) -> &mut Self {
         self.params.push((name, value.try_into().ok()));
+        self
+    }
+
+    /// Gives all the words of the last parameter, where that is an array of `vec4u`.
+    pub(crate) fn set_list(&mut self, name: &'static str, words: Vec<u32>) -> &mut Self {
+        self.list = Some((name, words));
         self
     }
 }
@@ -167,7 +174,13 @@ impl Work {
 
     fn push(&mut self, kernel: Kernel, groups: Groups) -> &mut Dispatch {
         let index = self.dispatches.len();
-        self.dispatches.push(Dispatch { kernel, groups, arrays: Vec::new(), params: Vec::new() });
+        self.dispatches.push(Dispatch {
+            kernel,
+            groups,
+            arrays: Vec::new(),
+            params: Vec::new(),
+            list: None,
+        });
         &mut self.dispatches[index]
     }
 

@@ -50,6 +50,8 @@ impl Interface {
             self.params.resize(start + member.offset as usize / 4, String::new());
             match &module.types[member.ty].inner {
                 TypeInner::Scalar(Scalar::U32) => self.params.push(name),
+                // A list takes all the words that follow.
+                TypeInner::Array { .. } if members.last() == Some(member) => self.params.push(name),
                 TypeInner::Struct { members, .. } => {
                     self.name_params(module, members, &format!("{name}."))?;
                 }

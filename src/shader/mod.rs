@@ -9,16 +9,19 @@ macro_rules! wgsl {
 
 mod directives;
 mod interface;
+mod network;
 mod source;
 
 mod pass;
 pub(crate) mod sort;
 mod sum;
+mod trim;
 
 pub(crate) use interface::Interface;
 pub(crate) use pass::PassKernel;
 pub(crate) use source::Source;
 pub(crate) use sum::{SumKernel, Total};
+pub(crate) use trim::{EdgeCode, LongStep, Reading, TrimKernel};
 
 /// Each family is an enum with `fn all() -> Vec<Self>` and `fn source(self) -> Source`.
 macro_rules! families {
@@ -56,4 +59,5 @@ families! {
     Pass(PassKernel),
     Sort(sort::SortKernel),
     Sum(SumKernel),
+    Trim(TrimKernel),
 }

@@ -8,4 +8,5 @@ mod cli;
 mod order;
 mod sums;
 mod support;
+mod trim;
 mod variants;

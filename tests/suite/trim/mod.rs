@@ -1,0 +1,12 @@
+//! Trimmed statistics.
+
+mod bad_input;
+mod bands;
+mod calls;
+mod clipping;
+mod known_cases;
+mod oracle;
+mod samples;
+mod segments;
+mod stacks;
+mod windows;

@@ -1,0 +1,149 @@
+//! Stacks against the oracle, on both sides of every switch.
+
+use fastrand::Rng;
+use rankfold::unstable::{knobs::trim as knobs, tuned};
+use rankfold::{Context, Shape, Stack, Trim};
+
+use super::calls::{Call, Sets, assert_result, shape};
+use super::oracle::{self, Average, Cut};
+use super::samples::{self, FLOAT_KINDS, TestSample, for_each_type};
+use crate::support::{Route, portable, submit};
+
+fn check_random<T: TestSample>(gpu: &Context, rng: &mut Rng, depth: usize, calls: &mut usize) {
+    *calls += 1;
+    let most = (4000 / depth).clamp(3, 300);
+    let dimensions = match *calls % 3 {
+        0 => [1, depth, rng.usize(most / 2..=most)],
+        1 => [rng.usize(most / 2..=most), depth, 1],
+        _ => [3, depth, most / 3 + 1],
+    };
+    let call = Call::new(Sets::Stacks(dimensions), samples::average(rng, depth));
+    call.min_count(samples::min_count(rng, depth))
+        .check(gpu, &T::draw(rng, dimensions.iter().product()));
+}
+
+fn check_depths(gpu: &Context, depths: &[usize]) {
+    let mut calls = 0;
+    for &depth in depths {
+        let mut rng = Rng::with_seed(depth as u64);
+        for_each_type!(check_random(gpu, &mut rng, depth, &mut calls));
+    }
+}
+
+#[test]
+fn shallow_stacks_match_the_oracle() {
+    check_depths(portable(), &[1, 2, 3, 6, 7, 8, 9, 15, 16, 17, 30, 32, 33, 48, 49, 64]);
+}
+
+#[test]
+fn stacks_in_the_largest_networks_match_the_oracle() {
+    check_depths(portable(), &[65, 99, 100, 101, 128]);
+}
+
+#[test]
+fn deep_stacks_match_the_oracle() {
+    check_depths(portable(), &[129, 256, 257, 512, 513, 1024, 1025, 16_384]);
+    check_depths(&tuned(portable(), &[(knobs::NETWORK_DEPTH, 0)]), &[32, 33]);
+}
+
+#[test]
+fn sorted_stacks_match_the_oracle() {
+    check_depths(portable(), &[16_385]);
+    let sorting =
+        [(knobs::NETWORK_DEPTH, 0), (knobs::SELECT_DEPTH, 0), (knobs::BATCH_SAMPLES, 1500)];
+    check_depths(&tuned(portable(), &sorting), &[1, 7, 255, 256, 257, 1000]);
+}
+
+#[test]
+fn a_stack_far_past_a_loop_cap_is_right() {
+    let call =
+        Call::new(Sets::Stacks([1, 600_000, 1]), Average::Trimmed(Cut::Fractions(0.01, 0.02)));
+    let samples = u16::draw(&mut Rng::with_seed(2), 600_000);
+    call.verify(&samples, &call.run(portable(), Route::Blocking, &samples).unwrap(), 1);
+}
+
+#[test]
+fn every_kind_of_float_is_within_the_bound_by_every_method() {
+    let mut rng = Rng::with_seed(3);
+    let sorting = tuned(portable(), &[(knobs::NETWORK_DEPTH, 0), (knobs::SELECT_DEPTH, 0)]);
+    for (gpu, depth) in [(portable(), 8), (portable(), 64), (portable(), 200), (&sorting, 600)] {
+        for kind in 0..FLOAT_KINDS {
+            let samples = samples::floats(&mut rng, depth * 40, kind, false);
+            for average in
+                [Average::Trimmed(Cut::Counts(0, 0)), Average::Winsorized(Cut::Counts(3, 2))]
+            {
+                let call = Call::new(Sets::Stacks([1, depth, 40]), average);
+                call.verify(&samples, &call.run(gpu, Route::Blocking, &samples).unwrap(), 1);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fraction_cuts_what_an_f64_product_does_of_every_count() {
+    // Stack i has i + 1 samples present.
+    let depth = 1000;
+    let present = |index: usize| if index % depth <= index / depth { 1.0 } else { f32::NAN };
+    let samples: Vec<f32> = (0..depth * depth).map(present).collect();
+    for (low, high) in
+        [(0.29, 0.35), (0.1, 0.7), (1.0 / 3.0, 0.57), (0.58, 1e-3), (1e-300, 1.0 - 1e-16)]
+    {
+        let call =
+            Call::new(Sets::Stacks([depth, depth, 1]), Average::Trimmed(Cut::Fractions(low, high)));
+        let (_, counts) = call.min_count(1).run(portable(), Route::Blocking, &samples).unwrap();
+        let kept = |n: u32| n - (low * f64::from(n)) as u32 - (high * f64::from(n)) as u32;
+        assert!(counts.into_iter().eq((1..=depth as u32).map(kept)), "{low} and {high}");
+    }
+}
+
+fn check_calibrated<T: TestSample>(rng: &mut Rng, dimensions: [usize; 3]) {
+    let [outer, depth, inner] = dimensions;
+    // Powers of two make a fused and an unfused product agree.
+    let scale: Vec<f32> = (0..depth).map(|_| [1.0, -1.0, 2.0, 4.0][rng.usize(..4)]).collect();
+    let offset: Vec<f32> = (0..depth).map(|_| rng.f32() * 10.0 + 1.0).collect();
+    let samples: Vec<T> = T::draw(rng, outer * depth * inner);
+    let average = samples::average(rng, depth);
+    let stack = Stack::new(portable(), average).scale(&scale).offset(&offset).min_count(1);
+    let mut outputs = (vec![0.0; outer * inner], vec![0; outer * inner]);
+    stack.run_into(&samples, shape(dimensions), &mut outputs.0, Some(&mut outputs.1)).unwrap();
+    for index in 0..outer * inner {
+        let line =
+            oracle::line(&samples, dimensions, index).into_iter().zip(scale.iter().zip(&offset));
+        let line: Vec<f32> =
+            line.map(|(sample, (scale, offset))| sample * scale + offset).collect();
+        assert_result(&average.of(&line, Some(1)), &outputs, index, false, (average, dimensions));
+    }
+}
+
+#[test]
+fn each_frame_takes_its_scale_and_offset() {
+    let mut rng = Rng::with_seed(4);
+    for dimensions in [[1, 7, 45], [30, 12, 1], [2, 300, 3]] {
+        for_each_type!(check_calibrated(&mut rng, dimensions));
+    }
+    let mean = Stack::<u8>::new(portable(), Trim::counts(0, 0));
+    assert_eq!(mean.clone().scale(&[0.5, 3.0]).run(&[2, 3], Shape::flat(2)).unwrap(), [5.0]);
+    assert_eq!(mean.offset(&[0.5, 3.0]).run(&[2, 3], Shape::flat(2)).unwrap(), [4.25]);
+}
+
+#[test]
+fn no_frames_give_nan_and_no_pixels_give_nothing() {
+    for dimensions in [[1, 0, 5], [0, 4, 5], [3, 4, 0]] {
+        Call::new(Sets::Stacks(dimensions), Average::Median).check::<u8>(portable(), &[]);
+    }
+}
+
+#[test]
+fn more_stacks_than_one_row_of_workgroups_are_all_handled() {
+    let pixels = 65_535 * 256 + 1;
+    let mut samples = vec![3u8; pixels];
+    samples[pixels - 1] = 9;
+    let gpu = portable();
+    let (on_gpu, results) = (gpu.upload(&samples).unwrap(), gpu.zeros(pixels).unwrap());
+    let stack = Stack::new(gpu, Trim::counts(0, 0));
+    let shape = Shape::frames(1, pixels);
+    submit(gpu, |encoder| stack.record(encoder, &on_gpu, shape, &results, None)).unwrap();
+    let results = gpu.read(&results).unwrap();
+    assert!(results[..pixels - 1].iter().all(|&result| result == 3.0));
+    assert_eq!(results[pixels - 1], 9.0);
+}

@@ -1,0 +1,36 @@
+// Reads a view at any place, inside its edges or not.
+
+// The position whose sample stands at `at`, an i32, on an axis of `len`.
+fn fold(at: u32, len: u32) -> u32 {
+    if at < len {
+        return at;
+    }
+    let before = i32(at) < 0;
+    let beyond = select(at - len, ~at, before);
+    var inward = 0u;
+    if params.view.edge == WRAP {
+        inward = len - 1u - beyond % len;
+    } else if params.view.edge != NEAREST {
+        // A mirror does not repeat the sample at the edge.
+        let skip = u32(params.view.edge == MIRROR);
+        let period = max(2u * (len - skip), 1u);
+        let phase = (beyond + skip) % period;
+        inward = select(period + skip - 1u - phase, phase, phase < len);
+    }
+    return select(len - 1u - inward, inward, before);
+}
+
+// The first sample in the window of the result at `place`.
+fn window_corner(place: Place) -> u32 {
+    let view = params.view;
+    var y = place.y + view.top;
+    var x = place.x + view.left;
+    if y >= view.height || x >= view.width {
+        if view.edge == FILL {
+            return view.fill;
+        }
+        y = fold(y, view.height);
+        x = fold(x, view.width);
+    }
+    return sample_at(params.samples_at + (y * view.width + x) * view.channels + min(place.channel, view.channels - 1u));
+}

@@ -1,0 +1,213 @@
+// Deep stacks: a team of threads finds both cut values of a stack, a byte at a time from the top, and then adds what
+// lies between them. Neighbouring lanes belong to neighbouring stacks, whose samples lie side by side.
+
+struct Params {
+    @align(16) format: Format,
+    @align(16) stacks: Stacks,
+    @align(16) rule: Rule,
+    @align(16) groups: u32,
+    samples_at: u32,
+    results_at: u32,
+    counts_at: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+const TEAM = THREADS / STACKS;
+
+// The search for one sample: it is number `rank` of the `ties` samples whose keys begin with `prefix`.
+struct Search {
+    prefix: i32,
+    rank: u32,
+    ties: u32,
+}
+
+// A counter serves the low search in its low half and the high search in its high half.
+var<workgroup> bins: array<atomic<u32>, 256u * STACKS>;
+// The NaNs that sort below every sample in the low half, and those above in the high half.
+var<workgroup> missing: array<atomic<u32>, STACKS>;
+var<workgroup> shares: array<u32, THREADS>;
+var<workgroup> searches: array<array<Search, 2>, STACKS>;
+var<workgroup> totals: array<Total, THREADS>;
+
+var<private> team: u32;
+var<private> member: u32;
+var<private> slots: array<i32, SLOTS>;
+
+// Slots past the last frame get infinity, which sorts after every sample that is present and is not missing.
+fn load_slots(start: u32, first_frame: u32) {
+    let last = params.stacks.depth - 1u;
+    var indices: array<u32, SLOTS>;
+    var words: array<u32, SLOTS>;
+    // No branch comes between the loads, so that they are all in flight at once.
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        indices[i] = start + min(first_frame + i * TEAM, last) * params.stacks.inner;
+        words[i] = word_of(indices[i]);
+    }
+    if params.format.packing != 0u {
+        //#unroll
+        for (var i = 0u; i < SLOTS; i++) {
+            words[i] = unpack_integer(words[i], indices[i]);
+        }
+    }
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        slots[i] = select(HIGHEST_KEY, key_of(words[i]), first_frame + i * TEAM <= last);
+    }
+}
+
+fn count_missing() {
+    var least = 0;
+    var most = 0;
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        least = min(least, slots[i]);
+        most = max(most, slots[i]);
+    }
+    if least < LOWEST_KEY || most > HIGHEST_KEY {
+        var absent = 0u;
+        //#unroll
+        for (var i = 0u; i < SLOTS; i++) {
+            absent += u32(slots[i] < LOWEST_KEY) + (u32(slots[i] > HIGHEST_KEY) << 16u);
+        }
+        atomicAdd(&missing[team], absent);
+    }
+}
+
+fn bin_at(byte: u32) -> u32 {
+    return byte * STACKS + team;
+}
+
+// Counts the keys whose bits above `shift` are one of the 256 values from `low`, or from `high`.
+fn count_bytes(shift: u32, low: i32, high: i32) {
+    let low_amount = select(1u, 0x10001u, low == high);
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        let head = slots[i] >> shift;
+        let is_low = u32(head - low) < 256u;
+        let byte = min(u32(head - low), u32(head - high));
+        if byte < 256u {
+            atomicAdd(&bins[bin_at(byte)], select(0x10000u, low_amount, is_low));
+        }
+    }
+}
+
+fn narrow(side: u32, search: Search, before: u32, own: array<u32, OWN_BINS>) {
+    var rank = search.rank - extractBits(before, 16u * side, 16u);
+    //#unroll
+    for (var i = 0u; i < OWN_BINS; i++) {
+        let ties = extractBits(own[i], 16u * side, 16u);
+        if rank < ties {
+            searches[team][side] = Search(search.prefix + i32(member * OWN_BINS + i), rank, ties);
+        }
+        rank -= ties;
+    }
+}
+
+// Takes both searches one byte further and empties the bins. Their prefixes stand for bin 0.
+fn choose_bytes(low: Search, high: Search) {
+    var own: array<u32, OWN_BINS>;
+    var share = 0u;
+    //#unroll
+    for (var i = 0u; i < OWN_BINS; i++) {
+        own[i] = atomicExchange(&bins[bin_at(member * OWN_BINS + i)], 0u);
+        share += own[i];
+    }
+    shares[member * STACKS + team] = share;
+    workgroupBarrier();
+    var before = 0u;
+    for (var other = 0u; other < member; other++) {
+        before += shares[other * STACKS + team];
+    }
+    narrow(0u, low, before, own);
+    narrow(1u, high, before, own);
+    workgroupBarrier();
+}
+
+fn plus_slots_between(so_far: Total, low: i32, high: i32, scale: f32) -> Total {
+    var total = so_far;
+    var group = 0.0;
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        group = select(group, fma(bitcast<f32>(bits_of(slots[i])), scale, group), low < slots[i] && slots[i] < high);
+        if i % GROUP == GROUP - 1u {
+            total = plus_group(total, group);
+            group = 0.0;
+        }
+    }
+    return carried(total);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) id: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let group = group_index(id, grid);
+    if group >= params.groups {
+        return;
+    }
+    team = lane % STACKS;
+    member = lane / STACKS;
+    let stack = group * STACKS + team;
+    let start = stack_start(min(stack, params.stacks.count - 1u));
+    for (var bin = lane; bin < 256u * STACKS; bin += THREADS) {
+        atomicStore(&bins[bin], 0u);
+    }
+    if member == 0u {
+        atomicStore(&missing[team], 0u);
+    }
+    workgroupBarrier();
+
+    var cut: Cut;
+    var low = Search(-128, 0u, 0u);
+    var high = low;
+    var total = Total();
+    // Four passes count, and the fifth adds. A stack that fits the team's registers is loaded only once.
+    for (var step = 0u; step < 5u; step++) {
+        for (var frame = member; frame < params.stacks.depth; frame += SLOTS * TEAM) {
+            if step == 0u || params.stacks.depth > SLOTS * TEAM {
+                load_slots(start, frame);
+            }
+            if step == 0u {
+                count_missing();
+            }
+            if step < 4u {
+                count_bytes(24u - 8u * step, low.prefix, high.prefix);
+            } else {
+                let scale = power_of_two(shift_of(Range(bits_of(low.prefix), bits_of(high.prefix))));
+                total = plus_slots_between(total, low.prefix, high.prefix, scale);
+            }
+        }
+        if step == 4u {
+            break;
+        }
+        workgroupBarrier();
+        if step == 0u {
+            let absent = atomicLoad(&missing[team]);
+            cut = cut_of(params.stacks.depth - (absent & 0xffffu) - (absent >> 16u));
+            low.rank = min((absent & 0xffffu) + cut.low, params.stacks.depth - 1u);
+            high.rank = low.rank + max(cut.kept, 1u) - 1u;
+        }
+        choose_bytes(low, high);
+        low = searches[team][0];
+        high = searches[team][1];
+        low.prefix <<= select(8u, 0u, step == 3u);
+        high.prefix <<= select(8u, 0u, step == 3u);
+    }
+
+    let range = Range(bits_of(low.prefix), bits_of(high.prefix));
+    let scale = power_of_two(shift_of(range));
+    totals[lane] = total;
+    workgroupBarrier();
+    if member == 0u && stack < params.stacks.count {
+        for (var other = 1u; other < TEAM; other++) {
+            total = plus_total(total, totals[other * STACKS + team]);
+        }
+        total = plus_copies(total, bitcast<f32>(range.lowest) * scale, low.ties - low.rank);
+        total = plus_copies(total, bitcast<f32>(range.highest) * scale, high.rank + 1u);
+        write_result(stack, statistic_of(total, range, cut), cut);
+    }
+}
