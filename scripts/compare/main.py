@@ -1,4 +1,4 @@
-"""Checks the command line against numpy, scipy and math.fsum."""
+"""Checks the command line against numpy, scipy, pandas, astropy and math.fsum."""
 
 import argparse
 import sys
@@ -6,10 +6,12 @@ import tempfile
 from pathlib import Path
 
 import sums
+import trim
 from session import Session
 
 FAMILIES = {
     "sums": sums.compare,
+    "trim": trim.compare,
 }
 
 

@@ -4,3 +4,4 @@ mod devices;
 mod files;
 mod folder;
 mod sums;
+mod trim;

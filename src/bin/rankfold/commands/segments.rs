@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use rankfold::sum::{Max, Mean, Min, Reduction, SegmentReduce, Sum};
-use rankfold::{Context, Error, SegmentCount};
+use rankfold::{Context, Error, SegmentCount, SegmentStatistic};
 
 use super::reduction::{Op, Value};
+use super::statistic::{STATISTIC, StatisticFlags, with_samples};
 use crate::array::{Array, Kind, Scalar};
 use crate::input::Input;
 use crate::output::OutputFlag;
@@ -23,8 +24,10 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlag,
     /// What to compute for each segment
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, conflicts_with = STATISTIC)]
     op: Op,
+    #[command(flatten)]
+    statistic: StatisticFlags,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -36,6 +39,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         bail!("{} is a single number, but at least one axis is needed", values.name);
     }
     let offsets = offsets.into_values::<u32>()?;
+    if arguments.statistic.is_given() {
+        return output.write(average(&arguments.statistic, &offsets, values)?);
+    }
     output.write(match values.array.data.kind() {
         Kind::Unsigned => apply::<u32>(arguments.op, &offsets, values),
         Kind::Signed => apply::<i32>(arguments.op, &offsets, values),
@@ -63,6 +69,25 @@ fn reduce<T: Value, R: Reduction<T, Output: Scalar>>(
     let results = reduce.run(offsets, &values)?;
     shape[0] = offsets.len() - 1;
     Ok(Array::new(shape, results))
+}
+
+/// Each column on its own.
+fn average(flags: &StatisticFlags, offsets: &[u32], values: Input) -> Result<Array> {
+    let mut shape = values.array.shape.clone();
+    let (gpu, width) = (Context::new()?, shape[1..].iter().product());
+    let columns = with_samples!(values.into_samples()?, |samples| {
+        let statistic = SegmentStatistic::new(&gpu, flags.statistic());
+        let statistic = flags.min_count.into_iter().fold(statistic, SegmentStatistic::min_count);
+        let of_column = |column| match width {
+            1 => statistic.run(offsets, &samples),
+            _ => statistic
+                .run(offsets, &Vec::from_iter(samples.iter().copied().skip(column).step_by(width))),
+        };
+        (0..width).map(of_column).collect::<Result<Vec<_>, _>>()?
+    });
+    shape[0] = offsets.len().saturating_sub(1);
+    let rows = (0..shape[0]).flat_map(|row| columns.iter().map(move |column| column[row]));
+    Ok(Array::new(shape.clone(), Vec::from_iter(rows)))
 }
 
 fn count(offsets: &[u32], len: usize) -> Result<Array> {
