@@ -5,6 +5,7 @@
 mod harness;
 mod sums;
 mod transfers;
+mod trim;
 
 use std::process::ExitCode;
 
@@ -14,6 +15,7 @@ use harness::{Case, Options, Scale};
 const FAMILIES: &[fn(Scale) -> Vec<Case>] = &[
     // In the order of the table.
     sums::cases,
+    trim::cases,
     transfers::cases,
 ];
 
