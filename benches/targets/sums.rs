@@ -40,8 +40,11 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         Scatter { bins: 256, ..uniform }.with_both_peers("256-bins").target(25.0, ATOMICS),
         Scatter { spread: Spread::OneTarget, ..uniform }.case("one-target"),
         Scatter { spread: Spread::OneTarget, ..rows }.case("one-target-rows"),
-        Case::new("sums/uniform-whole-range", move |bench| whole_range(bench, uniform))
-            .peer(uniform.torch(false)),
+        uniform.whole_range("uniform-whole-range"),
+        Scatter { bins: 256, ..uniform }.whole_range("256-bins-whole-range"),
+        Scatter { spread: Spread::OneTarget, ..uniform }.whole_range("one-target-whole-range"),
+        Scatter { bins: 1 << 13, ..uniform }.case("uniform-2^13-bins"),
+        Scatter { bins: 1 << 16, ..uniform }.case("uniform-2^16-bins"),
         Scatter { bins: n, ..uniform }.case("uniform-2^24-bins"),
         rows.with_both_peers("rows-64").target(1.0, ATOMICS),
         rows.planned("rows-64-planned").target(2.0, ATOMICS),
@@ -80,6 +83,11 @@ impl Scatter {
 
     fn planned(self, name: &str) -> Case {
         Case::new(format!("sums/{name}"), move |bench| self.time(bench, true))
+            .peer(self.torch(false))
+    }
+
+    fn whole_range(self, name: &str) -> Case {
+        Case::new(format!("sums/{name}"), move |bench| time_whole_range(bench, self))
             .peer(self.torch(false))
     }
 
@@ -183,7 +191,7 @@ fn whole_range_floats(n: usize) -> Vec<f32> {
     data::sample(n, 3, |rng| f32::from_bits(rng.u32(..0x7f80_0000) | rng.u32(..2) << 31))
 }
 
-fn whole_range(bench: &mut Bench, scatter: Scatter) -> Outcome {
+fn time_whole_range(bench: &mut Bench, scatter: Scatter) -> Outcome {
     let (indices, values) = (scatter.indices(), whole_range_floats(scatter.n));
     let mut terms = vec![Vec::new(); scatter.bins];
     indices.iter().zip(&values).for_each(|(&index, &value)| terms[index as usize].push(value));

@@ -9,9 +9,6 @@ struct Params {
     target_count: u32,
     segments: u32,
     sparse: u32,
-    keys_at: u32,
-    order_at: u32,
-    offsets_at: u32,
     report_at: u32,
 }
 
@@ -21,25 +18,21 @@ struct Params {
 @group(0) @binding(3) var<storage, read_write> offsets: array<u32>;
 @group(0) @binding(4) var<storage, read_write> report: array<u32>;
 
-fn key_at(position: u32) -> u32 {
-    return keys[params.keys_at + position];
-}
-
 fn keys_below(key: u32) -> u32 {
     var low = 0u;
     var high = params.updates;
     while low < high {
         let middle = low + ((high - low) >> 1u);
-        if key_at(middle) < key { low = middle + 1u; } else { high = middle; }
+        if keys[middle] < key { low = middle + 1u; } else { high = middle; }
     }
     return low;
 }
 
 fn start_of(segment: u32) -> u32 {
     if params.sparse == 0u || segment == 0u { return keys_below(segment); }
-    let before = key_at(segment - 1u);
+    let before = keys[segment - 1u];
     if before == params.target_count { return keys_below(before); }
-    if segment == params.updates || key_at(segment) != before { return segment; }
+    if segment == params.updates || keys[segment] != before { return segment; }
     return keys_below(before + 1u);
 }
 
@@ -53,12 +46,12 @@ fn main(
     let segment = group * 256u + lane;
     if group >= params.groups || segment > params.segments { return; }
     let start = start_of(segment);
-    offsets[params.offsets_at + segment] = start;
+    offsets[segment] = start;
 
     if segment == params.segments {
         // The sort is stable, so the first bad index after the last segment is the earliest.
         var first_skipped = 0xffffffffu;
-        if start < params.updates { first_skipped = order[params.order_at + start]; }
+        if start < params.updates { first_skipped = order[start]; }
         report[params.report_at] = params.updates - start;
         report[params.report_at + 1u] = first_skipped;
     }

@@ -29,8 +29,8 @@ fn join_global(address: u32, amount: u32) -> u32 {
 // Joins `amount` to a word or to its stand-in. Returns what was there.
 fn join(cell: u32, word: u32, amount: u32) -> u32 {
     let address = word * params.cell_count + cell;
-    // Neighbouring cells, and three neighbouring digits of a few cells, never share a slot.
-    let slot = (cell + word * (SLOTS / 3u) + (((cell >> 10u) * slot_salt) >> 16u)) % SLOTS;
+    // Steps of three tenths keep all ten digits of a cell apart, and neighbouring digits far apart.
+    let slot = (cell + word * (3u * SLOTS / 10u) + (((cell >> 10u) * slot_salt) >> 16u)) % SLOTS;
     var holder = atomicLoad(&slot_addresses[slot]);
     if holder == NONE {
         let claim = atomicCompareExchangeWeak(&slot_addresses[slot], NONE, address);

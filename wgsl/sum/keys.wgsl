@@ -5,7 +5,6 @@ struct Params {
     updates: u32,
     target_count: u32,
     indices_at: u32,
-    keys_at: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -21,5 +20,5 @@ fn main(
     let group = group_index(id, grid);
     let update = group * 256u + lane;
     if group >= params.groups || update >= params.updates { return; }
-    keys[params.keys_at + update] = min(indices[params.indices_at + update], params.target_count);
+    keys[update] = min(indices[params.indices_at + update], params.target_count);
 }

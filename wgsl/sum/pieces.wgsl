@@ -2,29 +2,6 @@
 // adds the piece to the cell of the long segment in which it starts, if there is one. A segment's
 // first piece also takes the values before it, and names the cell's owner for finish.wgsl.
 
-struct Params {
-    groups: u32,
-    rule: u32,
-    width: u32,
-    segments: u32,
-    positions: u32,
-    first_position: u32,
-    piece_bits: u32,
-    team_bits: u32,
-    cell_count: u32,
-    gathered: u32,
-    sparse: u32,
-    offsets_at: u32,
-    order_at: u32,
-    targets_at: u32,
-    values_at: u32,
-}
-
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> offsets: array<u32>;
-@group(0) @binding(2) var<storage, read> order: array<u32>;
-@group(0) @binding(3) var<storage, read> targets: array<u32>;
-@group(0) @binding(4) var<storage, read> values: array<u32>;
 @group(0) @binding(5) var<storage, read_write> cells: array<atomic<u32>>;
 @group(0) @binding(6) var<storage, read_write> owners: array<u32>;
 @group(0) @binding(7) var<storage, read_write> counts: array<u32>;

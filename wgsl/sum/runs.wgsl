@@ -1,5 +1,28 @@
 // Segments, and the runs of their values that one thread reduces.
 
+struct Params {
+    groups: u32,
+    rule: u32,
+    width: u32,
+    segments: u32,
+    positions: u32,
+    first_position: u32,
+    piece_bits: u32,
+    team_bits: u32,
+    cell_count: u32,
+    gathered: u32,
+    sparse: u32,
+    offsets_at: u32,
+    values_at: u32,
+    results_at: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> offsets: array<u32>;
+@group(0) @binding(2) var<storage, read> order: array<u32>;
+@group(0) @binding(3) var<storage, read> targets: array<u32>;
+@group(0) @binding(4) var<storage, read> values: array<u32>;
+
 // Positions `first`, `first + step`, .. below `end`, in one column.
 struct Run {
     first: u32,
@@ -16,7 +39,7 @@ fn offset(segment: u32) -> u32 {
 // The row of results that a segment goes to.
 fn target_of(segment: u32) -> u32 {
     if params.sparse == 0u { return segment; }
-    return targets[params.targets_at + segment];
+    return targets[segment];
 }
 
 // A segment longer than a piece holds the first position of some piece, and no other segment does.
@@ -28,8 +51,7 @@ fn first_piece(start: u32) -> u32 {
 fn four_values(run: Run, positions: vec4u) -> vec4u {
     var rows = min(positions, vec4u(run.end - 1u));
     if params.gathered != 0u {
-        let at = rows + params.order_at;
-        rows = vec4u(order[at.x], order[at.y], order[at.z], order[at.w]);
+        rows = vec4u(order[rows.x], order[rows.y], order[rows.z], order[rows.w]);
     }
     let at = rows * params.width + (run.column + params.values_at);
     return vec4u(values[at.x], values[at.y], values[at.z], values[at.w]);

@@ -1,29 +1,6 @@
 // One thread a segment and column. It finishes a segment no longer than a piece, and empties the cell
 // of a longer one for pieces.wgsl.
 
-struct Params {
-    groups: u32,
-    rule: u32,
-    width: u32,
-    segments: u32,
-    positions: u32,
-    first_position: u32,
-    piece_bits: u32,
-    cell_count: u32,
-    gathered: u32,
-    sparse: u32,
-    offsets_at: u32,
-    order_at: u32,
-    targets_at: u32,
-    values_at: u32,
-    results_at: u32,
-}
-
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> offsets: array<u32>;
-@group(0) @binding(2) var<storage, read> order: array<u32>;
-@group(0) @binding(3) var<storage, read> targets: array<u32>;
-@group(0) @binding(4) var<storage, read> values: array<u32>;
 @group(0) @binding(5) var<storage, read_write> results: array<u32>;
 @group(0) @binding(6) var<storage, read_write> cells: array<u32>;
 @group(0) @binding(7) var<storage, read_write> hints: array<u32>;

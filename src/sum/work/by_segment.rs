@@ -46,6 +46,7 @@ pub(super) fn reduce(
     let total = rule.total();
     let segment_count = segments.offsets.len() - 1;
     let piece_bits = profile.get(tuning::SUM_PIECE_BITS).min(MOST_PIECE_BITS);
+    let team_bits = profile.get(tuning::SUM_TEAM_BITS).saturating_sub(width.ilog2());
     let any_long = updates > 1 << piece_bits && segment_count > 0 && !rule.has(Rule::COUNT);
     let pieces = if any_long { updates.div_ceil(1 << piece_bits) } else { 0 };
     let cell_count = pieces * width;
@@ -69,16 +70,13 @@ pub(super) fn reduce(
             .set("positions", updates)
             .set("first_position", segments.first_position)
             .set("piece_bits", piece_bits)
+            .set("team_bits", team_bits)
             .set("cell_count", cell_count)
             .set("gathered", segments.order.is_some())
             .set("sparse", segments.targets.is_some());
     };
-    let team_bits = profile.get(tuning::SUM_TEAM_BITS).saturating_sub(width.ilog2());
     describe(work.dispatch(SumKernel::Short(total), groups(segment_count * width)));
-    describe(
-        work.dispatch(SumKernel::Pieces(total), groups(cell_count << team_bits))
-            .set("team_bits", team_bits),
-    );
+    describe(work.dispatch(SumKernel::Pieces(total), groups(cell_count << team_bits)));
     describe(
         work.dispatch(SumKernel::Finish(total), groups(cell_count))
             .set("first_column", 0)
