@@ -1,7 +1,6 @@
 //! Stable sorts, ranks, exact index sums and trimmed means on any GPU, through wgpu.
 
 #![deny(missing_docs, unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 mod element;
 mod error;

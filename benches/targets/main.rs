@@ -1,7 +1,5 @@
 //! Times every speed target beside its peers: `cargo bench --bench targets -- --help`.
 
-#![allow(dead_code, unused_imports)]
-
 mod harness;
 mod sums;
 mod transfers;

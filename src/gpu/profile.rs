@@ -25,7 +25,6 @@ pub(crate) struct Profile {
     pub max_binding_bytes: usize,
     pub workgroup_bytes: u32,
     pub max_threads: u32,
-    pub features: wgpu::Features,
     /// The smallest and largest size that a subgroup may have, where the device has subgroups.
     pub subgroup_sizes: Option<(u32, u32)>,
     /// Whether the sorts that use subgroups have passed their check on this device.
@@ -39,7 +38,6 @@ impl Profile {
         let features = device.features();
         let subgroup_sizes = (info.subgroup_min_size, info.subgroup_max_size);
         Self {
-            features,
             subgroup_sizes: features.contains(wgpu::Features::SUBGROUP).then_some(subgroup_sizes),
             ..Self::with_limits(&device.limits())
         }
@@ -54,7 +52,6 @@ impl Profile {
             max_threads: limits
                 .max_compute_invocations_per_workgroup
                 .min(limits.max_compute_workgroup_size_x),
-            features: wgpu::Features::empty(),
             subgroup_sizes: None,
             subgroup_sorts_checked: false,
             knobs: Arc::new([]),

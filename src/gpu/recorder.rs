@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::context::lock;
 use super::pipelines::Pipeline;
-use super::work::{Groups, Storage};
+use super::work::Storage;
 use super::{Context, Dispatch, RawArray, Region, Work, faults};
 use crate::error::{Error, Result, check_len};
 
@@ -118,13 +118,13 @@ impl<'a> Launch<'a> {
                 .arrays
                 .iter()
                 .position(|array| param.strip_suffix("_at") == Some(&array.name));
-            let value = match (given, array, dispatch.groups) {
-                (Some(&(_, value)), ..) => value,
-                (None, Some(index), _) => Some(spans[index].1.lead),
-                (None, None, Groups::Direct(groups)) if param == "groups" => groups.try_into().ok(),
+            let value = match (given, array) {
+                (Some(&(_, value)), _) => value,
+                (None, Some(index)) => Some(spans[index].1.lead),
+                (None, None) if param == "groups" => dispatch.groups.try_into().ok(),
                 // The lead of an array that only other variants have.
-                (None, None, _) if param.ends_with("_at") => Some(0),
-                (None, None, _) if param.is_empty() => Some(0),
+                (None, None) if param.ends_with("_at") => Some(0),
+                (None, None) if param.is_empty() => Some(0),
                 _ => None,
             };
             block
@@ -157,25 +157,12 @@ impl<'a> Launch<'a> {
         })
     }
 
-    fn encode(
-        &self,
-        pass: &mut wgpu::ComputePass<'_>,
-        places: &Places<'_>,
-        bind_group: &wgpu::BindGroup,
-    ) {
+    fn encode(&self, pass: &mut wgpu::ComputePass<'_>, bind_group: &wgpu::BindGroup) {
         pass.set_pipeline(&self.pipeline.pipeline);
         pass.set_bind_group(0, bind_group, &[]);
-        match self.dispatch.groups {
-            Groups::Direct(groups) => {
-                let rows = groups.div_ceil(MAX_GRID_SIDE);
-                pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
-            }
-            Groups::Indirect(grid) => {
-                if let (Some(buffer), offset) = places.start(grid) {
-                    pass.dispatch_workgroups_indirect(buffer, offset);
-                }
-            }
-        }
+        let groups = self.dispatch.groups;
+        let rows = groups.div_ceil(MAX_GRID_SIDE);
+        pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
     }
 }
 
@@ -343,17 +330,14 @@ impl Context {
         let launches = launches.iter().zip(&bind_groups);
         if let Some(timeline) = &mut *lock(&self.shared.timeline) {
             for (launch, bind_group) in launches {
-                launch.encode(
-                    &mut timeline.timed_pass(encoder, launch.dispatch.kernel),
-                    &places,
-                    bind_group,
-                );
+                launch
+                    .encode(&mut timeline.timed_pass(encoder, launch.dispatch.kernel), bind_group);
             }
         } else {
             let descriptor =
                 wgpu::ComputePassDescriptor { label: Some("rankfold"), timestamp_writes: None };
             let mut pass = encoder.begin_compute_pass(&descriptor);
-            launches.for_each(|(launch, bind_group)| launch.encode(&mut pass, &places, bind_group));
+            launches.for_each(|(launch, bind_group)| launch.encode(&mut pass, bind_group));
         }
         // Dropping an encoder that was never submitted drops this closure, which frees the block too.
         let in_use = block.words;

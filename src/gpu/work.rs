@@ -53,17 +53,11 @@ pub(super) struct Argument {
     pub written: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Groups {
-    Direct(usize),
-    Indirect(Region),
-}
-
 /// One kernel launch. Bindings and parameters that its variant does not declare are ignored.
 #[derive(Debug)]
 pub(crate) struct Dispatch {
     pub(super) kernel: Kernel,
-    pub(super) groups: Groups,
+    pub(super) groups: usize,
     pub(super) arrays: Vec<(&'static str, Region)>,
     /// `None` for a value that does not fit a `u32`.
     pub(super) params: Vec<(&'static str, Option<u32>)>,
@@ -160,22 +154,9 @@ impl Work {
 
     /// Launches `groups` workgroups. With none, the kernel is not even compiled.
     pub(crate) fn dispatch(&mut self, kernel: impl Into<Kernel>, groups: usize) -> &mut Dispatch {
-        self.push(kernel.into(), Groups::Direct(groups))
-    }
-
-    /// Launches the grid that the first three words of a scratch region hold.
-    pub(crate) fn dispatch_indirect(
-        &mut self,
-        kernel: impl Into<Kernel>,
-        grid: Region,
-    ) -> &mut Dispatch {
-        self.push(kernel.into(), Groups::Indirect(grid))
-    }
-
-    fn push(&mut self, kernel: Kernel, groups: Groups) -> &mut Dispatch {
         let index = self.dispatches.len();
         self.dispatches.push(Dispatch {
-            kernel,
+            kernel: kernel.into(),
             groups,
             arrays: Vec::new(),
             params: Vec::new(),
@@ -185,7 +166,7 @@ impl Work {
     }
 
     pub(super) fn launches(&self) -> impl Iterator<Item = &Dispatch> {
-        self.dispatches.iter().filter(|dispatch| !matches!(dispatch.groups, Groups::Direct(0)))
+        self.dispatches.iter().filter(|dispatch| dispatch.groups > 0)
     }
 
     pub(crate) fn kernels(&self) -> impl Iterator<Item = Kernel> {

@@ -28,10 +28,6 @@ impl Source {
         self.text(format!("const {name} = {value};"))
     }
 
-    pub(crate) fn alias(self, name: &str, wgsl_type: &str) -> Self {
-        self.text(format!("alias {name} = {wgsl_type};"))
-    }
-
     /// Sets the flag `SUBGROUPS`. A variant with it on needs `Features::SUBGROUP`.
     pub(crate) fn subgroups(mut self, used: bool) -> Self {
         self.subgroups = used;

@@ -1,7 +1,5 @@
 //! Every test that uses the crate from outside, in one binary so that it links once.
 
-#![allow(dead_code)]
-
 mod arrays;
 #[cfg(feature = "cli")]
 mod cli;
