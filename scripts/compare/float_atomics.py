@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from session import Array, Session
+from checker import Array, Checker
 
 N = 1 << 22
 
@@ -38,7 +38,7 @@ def main() -> None:
     ]
     print("| Values | Bins | Atomics: error | Changed | rankfold: error | Changed |")
     with tempfile.TemporaryDirectory() as scratch:
-        session = Session(binary, Path(scratch), None)
+        checker = Checker(binary, Path(scratch), None)
         for name, bins, drawn in cases:
             index, values = np.sort(rng.integers(bins, size=N)), drawn.astype(np.float32)
             groups = np.split(values, np.searchsorted(index, np.arange(1, bins)))
@@ -46,7 +46,7 @@ def main() -> None:
             order = rng.permutation(N)
             index, values = index[order], values[order]
             theirs = [with_atomics(index, values, bins) for _ in range(2)]
-            ours = [session.run("index-sum", index, values, "--bins", bins) for _ in range(2)]
+            ours = [checker.run("index-sum", index, values, "--bins", bins) for _ in range(2)]
             print(f"| {name} | {bins:,} | {describe(theirs, exact)} | {describe(ours, exact)} |")
 
 

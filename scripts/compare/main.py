@@ -5,11 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import order
 import sums
 import trim
-from session import Session
+from checker import Checker
 
 FAMILIES = {
+    "order": order.compare,
     "sums": sums.compare,
     "trim": trim.compare,
 }
@@ -27,12 +29,12 @@ def main() -> int:
         parser.error(f"{arguments.folder} is not a folder")
 
     with tempfile.TemporaryDirectory() as scratch:
-        session = Session(arguments.binary.resolve(), Path(scratch), arguments.folder)
+        checker = Checker(arguments.binary.resolve(), Path(scratch), arguments.folder)
         for name, compare in FAMILIES.items():
             if arguments.only in (None, name):
-                compare(session)
-    print(f"{session.passed} passed, {session.failed} failed")
-    return int(session.failed > 0 or session.passed == 0)
+                compare(checker)
+    print(f"{checker.passed} passed, {checker.failed} failed")
+    return int(checker.failed > 0 or checker.passed == 0)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
-from session import Array, Session
+from checker import Array, Checker
 
 
 def nearest_f32(rounded: float, error: float) -> np.float32:
@@ -41,7 +41,7 @@ def with_ufunc(ufunc: np.ufunc, start: Array, index: Array, values: Array) -> Ar
     return results
 
 
-def compare_floats(session: Session, rng: np.random.Generator) -> None:
+def compare_floats(checker: Checker, rng: np.random.Generator) -> None:
     bins = 300
     index = (rng.zipf(1.2, 20_000) - 1) % (bins - 5)
     scales = 10.0 ** rng.integers(-20, 20, (len(index), 3))
@@ -57,18 +57,18 @@ def compare_floats(session: Session, rng: np.random.Generator) -> None:
         "count": np.bincount(index, minlength=bins).astype(np.uint32),
     }
     for op, results in expected.items():
-        by_index = session.run("index-sum", index, values, "--bins", bins, "--op", op)
-        session.same(f"index-sum --op {op}", by_index, results)
-        by_segment = session.run("segments", offsets, values[order], "--op", op)
-        session.same(f"segments --op {op}", by_segment, results)
+        by_index = checker.run("index-sum", index, values, "--bins", bins, "--op", op)
+        checker.same(f"index-sum --op {op}", by_index, results)
+        by_segment = checker.run("segments", offsets, values[order], "--op", op)
+        checker.same(f"segments --op {op}", by_segment, results)
 
     old = rng.standard_normal((100, 3)).astype(np.float32)
     joined = by_bin(exact_sum, np.r_[index, :100], np.r_[values, old], 100)
-    actual = session.run("index-sum", index, values, "--into", old, "--skip-bad")
-    session.same("index-sum --into --skip-bad", actual, joined)
+    actual = checker.run("index-sum", index, values, "--into", old, "--skip-bad")
+    checker.same("index-sum --into --skip-bad", actual, joined)
 
 
-def compare_types(session: Session, rng: np.random.Generator) -> None:
+def compare_types(checker: Checker, rng: np.random.Generator) -> None:
     index = rng.integers(7, size=500)
     for code in ["?", "u1", ">u2", "u4", ">u8", "i1", "i2", ">i4", "i8", "f2", ">f4", ">f8"]:
         kind = np.dtype(code).kind
@@ -76,20 +76,20 @@ def compare_types(session: Session, rng: np.random.Generator) -> None:
         values = np.asfortranarray((drawn % 1000 if kind == "f" else drawn).astype(code))
         start = np.zeros((7, 2, 3), {"f": np.float32, "i": np.int32}.get(kind, np.uint32))
         expected = with_ufunc(np.add, start, index, values)
-        session.same(f"index-sum of {code}", session.run("index-sum", index, values), expected)
+        checker.same(f"index-sum of {code}", checker.run("index-sum", index, values), expected)
 
 
-def compare_mesh(session: Session, name: str, faces: Array, rng: np.random.Generator) -> None:
+def compare_mesh(checker: Checker, name: str, faces: Array, rng: np.random.Generator) -> None:
     of_triangles = rng.standard_normal(len(faces)).astype(np.float32)
     of_corners = np.repeat(of_triangles[:, None], 3, axis=1)
     expected = by_bin(exact_sum, faces.ravel(), of_corners.ravel(), int(faces.max()) + 1)
-    session.same(f"index-sum onto {name}", session.run("index-sum", faces, of_corners), expected)
+    checker.same(f"index-sum onto {name}", checker.run("index-sum", faces, of_corners), expected)
 
 
-def compare(session: Session) -> None:
+def compare(checker: Checker) -> None:
     rng = np.random.default_rng(1)
-    compare_floats(session, rng)
-    compare_types(session, rng)
-    compare_mesh(session, "a generated mesh", rng.integers(500, size=(1000, 3)), rng)
-    if (faces := session.real("faces_spot_u32.npy")) is not None:
-        compare_mesh(session, "the real mesh", faces, rng)
+    compare_floats(checker, rng)
+    compare_types(checker, rng)
+    compare_mesh(checker, "a generated mesh", rng.integers(500, size=(1000, 3)), rng)
+    if (faces := checker.real("faces_spot_u32.npy")) is not None:
+        compare_mesh(checker, "the real mesh", faces, rng)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from session import Array, Session
+from checker import Array, Checker
 
 # These ship without type annotations.
 astropy_stats: Any = importlib.import_module("astropy.stats")
@@ -24,121 +24,127 @@ NDIMAGE_MODES = {
 }
 
 
-def agree(session: Session, name: str, samples: Array, actual: Array, expected: Array) -> None:
+def agree(checker: Checker, name: str, samples: Array, actual: Array, expected: Array) -> None:
     """Integer samples give the mean rounded once. The floats here are of one sign, so that the
     bound on their error is relative to the mean."""
     if samples.dtype.kind == "f":
-        session.close(name, actual, expected, np.abs(expected) * 2.0**-20)
+        checker.close(name, actual, expected, np.abs(expected) * 2.0**-20)
     else:
-        session.same(name, actual, expected.astype(np.float32))
+        checker.same(name, actual, expected.astype(np.float32))
 
 
-def compare_stack(session: Session, name: str, frames: Array, rng: np.random.Generator) -> None:
+def compare_stack(checker: Checker, name: str, frames: Array, rng: np.random.Generator) -> None:
     wide = frames.astype(np.float64)
     for fraction, axis in [(0.1, 0), (0.29, 0), (0.35, -1)]:
-        actual = session.run("stack", frames, "--trim", fraction, "--axis", axis)
+        actual = checker.run("stack", frames, "--trim", fraction, "--axis", axis)
         expected = stats.trim_mean(wide, fraction, axis=axis)
-        agree(session, f"stack --trim {fraction} --axis {axis} of {name}", frames, actual, expected)
-    actual = session.run("stack", *frames, "--median")
-    agree(session, f"stack --median of {name}, a file a frame", frames, actual, np.median(wide, 0))
+        agree(checker, f"stack --trim {fraction} --axis {axis} of {name}", frames, actual, expected)
+    actual = checker.run("stack", *frames, "--median")
+    agree(checker, f"stack --median of {name}, a file a frame", frames, actual, np.median(wide, 0))
 
     corner = wide[:, :10, :10]
     expected = np.asarray(stats.mstats.winsorize(corner, (0.25, 0.125), axis=0).mean(0))
-    actual = session.run("stack", frames, "--trim", "0.25,0.125", "--winsorize")[:10, :10]
-    agree(session, f"stack --winsorize of {name}", frames, actual, expected)
+    actual = checker.run("stack", frames, "--trim", "0.25,0.125", "--winsorize")[:10, :10]
+    agree(checker, f"stack --winsorize of {name}", frames, actual, expected)
 
-    compare_clipping(session, name, frames, wide)
+    compare_clipping(checker, name, frames, wide)
     scale = (2.0 ** rng.integers(-1, 2, len(frames))).astype(np.float32)
     offset = rng.random(len(frames), dtype=np.float32)
     calibrated = frames * scale[:, None, None] + offset[:, None, None]
     flags = ["--scale", scale, "--offset", offset]
-    compare_clipping(session, f"{name}, calibrated", frames, calibrated.astype(np.float64), *flags)
+    compare_clipping(checker, f"{name}, calibrated", frames, calibrated.astype(np.float64), *flags)
 
 
-def compare_clipping(session: Session, name: str, frames: Array, wide: Array, *flags: object) -> None:
-    counts_file = session.scratch / "counts.npy"
-    actual = session.run("stack", frames, "--sigma-clip", 3, "--counts", counts_file, *flags)
+def compare_clipping(
+    checker: Checker, name: str, frames: Array, wide: Array, *flags: object
+) -> None:
+    counts_file = checker.scratch / "counts.npy"
+    actual = checker.run("stack", frames, "--sigma-clip", 3, "--counts", counts_file, *flags)
     # A sample within rounding of a bound may fall on either side.
     tight, loose = (astropy_stats.sigma_clip(wide, sigma, axis=0) for sigma in (2.99999, 3.00001))
     clear = (tight.mask == loose.mask).all(0)
     if clear.mean() < 0.95:
-        session.report(f"stack --sigma-clip of {name}", "too many samples lie on a bound")
+        checker.report(f"stack --sigma-clip of {name}", "too many samples lie on a bound")
     expected = tight.mean(0).filled(np.nan)[clear]
-    session.close(f"stack --sigma-clip of {name}", actual[clear], expected, expected * 2.0**-20)
+    checker.close(f"stack --sigma-clip of {name}", actual[clear], expected, expected * 2.0**-20)
     counts = tight.count(0).astype(np.uint32)
-    session.same(f"stack --counts of {name}", np.load(counts_file)[clear], counts[clear])
+    checker.same(f"stack --counts of {name}", np.load(counts_file)[clear], counts[clear])
 
 
-def compare_series(session: Session, name: str, series: Array) -> None:
+def compare_series(checker: Checker, name: str, series: Array) -> None:
     wide = series.astype(np.float64)
     for window, center, least in [(8, False, None), (8, True, 3), (288, True, 1), (5001, False, 9)]:
         flags = ["--center"] * center + ["--min-count", least] * (least is not None)
-        actual = session.run("rolling", series, "--window", window, "--median", *flags)
+        actual = checker.run("rolling", series, "--window", window, "--median", *flags)
         expected = pandas.Series(wide).rolling(window, least, center).median().to_numpy()
-        agree(session, f"rolling --median of {window} {flags} on {name}", series, actual, expected)
+        agree(checker, f"rolling --median of {window} {flags} on {name}", series, actual, expected)
     for window in (31, 101):
-        actual = session.run("rolling", series, "--window", window, "--trim", 0.1)[window - 1 :]
+        actual = checker.run("rolling", series, "--window", window, "--trim", 0.1)[window - 1 :]
         expected = stats.trim_mean(sliding_window_view(wide, window), 0.1, axis=1)
-        agree(session, f"rolling --trim of {window} on {name}", series, actual, expected)
+        agree(checker, f"rolling --trim of {window} on {name}", series, actual, expected)
 
     offsets = np.r_[0, np.unique(np.geomspace(1, len(series), 40).astype(int))]
     parts = [wide[start:end] for start, end in itertools.pairwise(offsets)]
     expected = np.array([stats.trim_mean(part, 0.2, nan_policy="omit") for part in parts])
-    actual = session.run("segments", offsets, series, "--trim", 0.2, "--min-count", 1)
-    agree(session, f"segments --trim of {name}", series, actual, expected)
+    actual = checker.run("segments", offsets, series, "--trim", 0.2, "--min-count", 1)
+    agree(checker, f"segments --trim of {name}", series, actual, expected)
 
 
-def compare_picture(session: Session, name: str, picture: Array, sides: list[int]) -> None:
+def compare_picture(checker: Checker, name: str, picture: Array, sides: list[int]) -> None:
     for side, (edge, mode) in zip(sides, itertools.cycle(NDIMAGE_MODES.items())):
-        actual = session.run("filter", picture, "--size", side, "--median", "--edge", edge)
+        actual = checker.run("filter", picture, "--size", side, "--median", "--edge", edge)
         expected = ndimage.median_filter(picture, side, mode=mode, cval=7, axes=(0, 1))
-        agree(session, f"filter --median of {side}, {edge}, on {name}", picture, actual, expected)
+        agree(checker, f"filter --median of {side}, {edge}, on {name}", picture, actual, expected)
 
     channels = [(0, 0)] * (picture.ndim - 2)
     padded = np.pad(picture.astype(np.float64), [(2, 1), (3, 2), *channels], "symmetric")
     windows = sliding_window_view(padded, (4, 6), (0, 1)).reshape(*picture.shape, -1)
-    actual = session.run("filter", picture, "--size", "4x6", "--trim", 0.25)
+    actual = checker.run("filter", picture, "--size", "4x6", "--trim", 0.25)
     expected = stats.trim_mean(windows, 0.25, axis=-1)
-    agree(session, f"filter --trim of 4x6 on {name}", picture, actual, expected)
+    agree(checker, f"filter --trim of 4x6 on {name}", picture, actual, expected)
 
 
-def compare_holes(session: Session, name: str, depths: Array) -> None:
+def compare_holes(checker: Checker, name: str, depths: Array) -> None:
     for side in (5, 9):
         padded = np.pad(depths.astype(np.float64), side // 2, constant_values=np.nan)
         windows = sliding_window_view(padded, (side, side)).reshape(*depths.shape, -1)
         command = ["filter", depths, "--size", side, "--median", "--edge", "missing"]
-        filled = session.run(*command, "--min-count", 1)
-        agree(session, f"filling holes by {side} in {name}", depths, filled, np.nanmedian(windows, -1))
-        spread = session.run(*command)
-        agree(session, f"spreading holes by {side} in {name}", depths, spread, np.median(windows, -1))
+        filled = checker.run(*command, "--min-count", 1)
+        agree(
+            checker, f"filling holes by {side} in {name}", depths, filled, np.nanmedian(windows, -1)
+        )
+        spread = checker.run(*command)
+        agree(
+            checker, f"spreading holes by {side} in {name}", depths, spread, np.median(windows, -1)
+        )
 
 
-def compare_generated(session: Session, rng: np.random.Generator) -> None:
+def compare_generated(checker: Checker, rng: np.random.Generator) -> None:
     def spiky(*shape: int) -> Array:
         return (100 + 20 * rng.pareto(1.5, shape)).astype(np.float32)
 
     def with_holes(samples: Array) -> Array:
         return np.where(rng.random(samples.shape) < 0.01, np.float32(np.nan), samples)
 
-    compare_stack(session, "generated floats", spiky(20, 30, 140), rng)
-    compare_stack(session, "generated words", spiky(200, 12, 11).clip(0, 60_000).astype("u2"), rng)
-    compare_series(session, "a generated series", with_holes(spiky(6000)))
+    compare_stack(checker, "generated floats", spiky(20, 30, 140), rng)
+    compare_stack(checker, "generated words", spiky(200, 12, 11).clip(0, 60_000).astype("u2"), rng)
+    compare_series(checker, "a generated series", with_holes(spiky(6000)))
     colour = rng.integers(256, size=(40, 50, 3), dtype=np.uint8)
-    compare_picture(session, "a generated picture", colour, [3, 5, 7, 9, 15])
-    compare_holes(session, "a generated depth image", with_holes(spiky(60, 70)))
+    compare_picture(checker, "a generated picture", colour, [3, 5, 7, 9, 15])
+    compare_holes(checker, "a generated depth image", with_holes(spiky(60, 70)))
 
 
-def compare(session: Session) -> None:
+def compare(checker: Checker) -> None:
     rng = np.random.default_rng(1)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "All-NaN slice")
-        compare_generated(session, rng)
-        if (frames := session.real("stack_bulk_water_u8.npy")) is not None:
-            compare_stack(session, "the microscope video", frames, rng)
-        if (series := session.real("series_tweets_f32.npy")) is not None:
-            compare_series(session, "the message counts", series)
-        if (sky := session.real("image_hubble_green_u8.npy")) is not None:
-            compare_picture(session, "the deep field", sky, [3, 5, 15])
-            compare_picture(session, "a corner of the deep field", sky[:150, :200], [51])
-        if (points := session.real("points_table_scene_f32.npy")) is not None:
-            compare_holes(session, "the real depth image", points[:, 2].reshape(480, 640))
+        compare_generated(checker, rng)
+        if (frames := checker.real("stack_bulk_water_u8.npy")) is not None:
+            compare_stack(checker, "the microscope video", frames, rng)
+        if (series := checker.real("series_tweets_f32.npy")) is not None:
+            compare_series(checker, "the message counts", series)
+        if (sky := checker.real("image_hubble_green_u8.npy")) is not None:
+            compare_picture(checker, "the deep field", sky, [3, 5, 15])
+            compare_picture(checker, "a corner of the deep field", sky[:150, :200], [51])
+        if (points := checker.real("points_table_scene_f32.npy")) is not None:
+            compare_holes(checker, "the real depth image", points[:, 2].reshape(480, 640))

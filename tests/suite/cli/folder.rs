@@ -80,3 +80,13 @@ pub fn expect_status(command: &mut Command, status: i32) -> Printed {
     assert_eq!(output.status.code(), Some(status), "{command:?} said {stderr:?}");
     Printed { stdout, stderr }
 }
+
+/// Each run prints these numbers, whatever lies between them, and says nothing.
+#[track_caller]
+pub fn assert_prints(folder: &Folder, runs: &[(&str, &str)]) {
+    for (arguments, expected) in runs {
+        let printed = folder.succeeds(arguments);
+        let numbers: Vec<_> = printed.stdout.split_whitespace().collect();
+        assert_eq!((&*numbers.join(" "), &*printed.stderr), (*expected, ""), "{arguments}");
+    }
+}

@@ -3,5 +3,6 @@
 mod devices;
 mod files;
 mod folder;
+mod order;
 mod sums;
 mod trim;

@@ -1,6 +1,6 @@
 //! `rankfold stack`, `rolling`, `filter`, and the statistics of `segments`.
 
-use super::folder::Folder;
+use super::folder::{Folder, assert_prints};
 
 fn folder() -> Folder {
     let folder = Folder::new();
@@ -8,15 +8,6 @@ fn folder() -> Folder {
     folder.save("series.npy", &[5], &[1.0, f32::NAN, 3.0, 8.0, 4.0]);
     folder.save("offsets.npy", &[4], &[0u32, 3, 3, 5]);
     folder
-}
-
-#[track_caller]
-fn assert_prints(folder: &Folder, runs: &[(&str, &str)]) {
-    for (arguments, expected) in runs {
-        let printed = folder.succeeds(arguments);
-        let numbers: Vec<_> = printed.stdout.split_whitespace().collect();
-        assert_eq!((&*numbers.join(" "), &*printed.stderr), (*expected, ""), "{arguments}");
-    }
 }
 
 #[test]

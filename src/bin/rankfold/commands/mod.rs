@@ -1,13 +1,19 @@
 //! The commands, one module each.
 
+mod argsort;
+mod builder;
 mod devices;
 mod filter;
 mod index_sum;
+mod keys;
+mod rank;
 mod reduction;
 mod rolling;
 mod segments;
+mod sort;
 mod stack;
 mod statistic;
+mod top_k;
 
 use anyhow::Result;
 
@@ -15,6 +21,14 @@ use anyhow::Result;
 pub enum Command {
     /// List the GPU adapters, and mark the one in use
     Devices,
+    /// Sort along an axis; ties keep their order
+    Sort(sort::Arguments),
+    /// Give the positions that would sort along an axis
+    Argsort(argsort::Arguments),
+    /// Give each number its rank along an axis, from 1
+    Rank(rank::Arguments),
+    /// Take the k largest or smallest along an axis
+    TopK(top_k::Arguments),
     /// Add each value to the bin that its index names, exactly
     IndexSum(index_sum::Arguments),
     /// Reduce each segment of the values to one result
@@ -31,6 +45,10 @@ impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Devices => devices::run(),
+            Self::Sort(arguments) => sort::run(arguments),
+            Self::Argsort(arguments) => argsort::run(arguments),
+            Self::Rank(arguments) => rank::run(arguments),
+            Self::TopK(arguments) => top_k::run(arguments),
             Self::IndexSum(arguments) => index_sum::run(arguments),
             Self::Segments(arguments) => segments::run(arguments),
             Self::Stack(arguments) => stack::run(arguments),

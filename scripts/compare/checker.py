@@ -12,7 +12,7 @@ Array = NDArray[Any]
 
 
 @dataclass
-class Session:
+class Checker:
     binary: Path
     scratch: Path
     folder: Path | None
