@@ -1,6 +1,7 @@
 //! Times every speed target beside its peers: `cargo bench --bench targets -- --help`.
 
 mod harness;
+mod order;
 mod sums;
 mod transfers;
 mod trim;
@@ -12,6 +13,7 @@ use harness::{Case, Options, Scale};
 
 const FAMILIES: &[fn(Scale) -> Vec<Case>] = &[
     // In the order of the table.
+    order::cases,
     sums::cases,
     trim::cases,
     transfers::cases,

@@ -37,8 +37,18 @@ pub(crate) enum Lanes {
 }
 
 impl Ranking {
-    pub(crate) const BALLOT_THREADS: u32 = 256;
-    pub(crate) const BALLOT_ITEMS: u32 = 16;
+    pub(crate) const LARGE_THREADS: u32 = 512;
+    pub(crate) const LARGE_ITEMS: u32 = 10;
+
+    /// For subgroups of exactly 32. A larger tile writes longer runs, which memory prefers.
+    pub(crate) fn large_ballots(threads: u32, items: u32) -> Self {
+        Self::Ballots { lanes: Lanes::Exactly32, threads, items }
+    }
+
+    /// Within WebGPU's default limits.
+    pub(crate) fn small_ballots(lanes: Lanes) -> Self {
+        Self::Ballots { lanes, threads: 256, items: 14 }
+    }
 
     fn threads_and_items(self) -> (u32, u32) {
         match self {
@@ -78,7 +88,7 @@ pub(crate) enum SelectStep {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SortKernel {
     RankSort { wide: bool },
-    MergeSort { wide: bool, items: u32, merged: Merged, segments: bool },
+    MergeSort { wide: bool, threads: u32, merged: Merged, segments: bool },
     Segments(SegmentStep),
     RadixCount { wide: bool, floats: bool, tile: u32 },
     RadixScan,
@@ -90,23 +100,23 @@ pub(crate) enum SortKernel {
 }
 
 impl SortKernel {
-    /// The keys to a thread that the merge sort offers, for 16, 32 and 48 KiB of workgroup memory.
-    pub(crate) fn merge_items(wide: bool) -> &'static [u32] {
-        if wide { &[5, 9] } else { &[7, 15, 17] }
+    /// The keys to a thread of the merge sort. With 256 threads they fit the default 16 KiB.
+    pub(crate) fn merge_items(wide: bool) -> u32 {
+        if wide { 7 } else { 9 }
+    }
+
+    /// The workgroup sizes that the merge sort offers.
+    pub(crate) fn merge_threads(wide: bool, segments: bool) -> &'static [u32] {
+        if wide || segments { &[256, 512] } else { &[256, 512, 1024] }
     }
 
     pub(super) fn all() -> Vec<Self> {
         const EITHER: [bool; 2] = [false, true];
-        let ballots = |lanes| Ranking::Ballots {
-            lanes,
-            threads: Ranking::BALLOT_THREADS,
-            items: Ranking::BALLOT_ITEMS,
-        };
         let rankings = [
             Ranking::Splits,
-            ballots(Lanes::Exactly32),
-            ballots(Lanes::AtMost32),
-            ballots(Lanes::Any),
+            Ranking::large_ballots(Ranking::LARGE_THREADS, Ranking::LARGE_ITEMS),
+            Ranking::small_ballots(Lanes::AtMost32),
+            Ranking::small_ballots(Lanes::Any),
         ];
         let mut all = vec![Self::RadixScan];
         all.extend(
@@ -122,17 +132,13 @@ impl SortKernel {
                 [SelectStep::Best, SelectStep::Gather, SelectStep::Take]
                     .map(|step| Self::Select { wide, step }),
             );
-            for &items in Self::merge_items(wide) {
-                for merged in [Merged::Keys, Merged::Pairs, Merged::Positions] {
-                    all.extend(EITHER.map(|segments| Self::MergeSort {
-                        wide,
-                        items,
-                        merged,
-                        segments,
-                    }));
+            for segments in EITHER {
+                for &threads in Self::merge_threads(wide, segments) {
+                    let kernel = |merged| Self::MergeSort { wide, threads, merged, segments };
+                    all.extend([Merged::Keys, Merged::Pairs, Merged::Positions].map(kernel));
                 }
             }
-            for tile in [rankings[0].tile(), rankings[1].tile()] {
+            for tile in rankings[..3].iter().map(|ranking| ranking.tile()) {
                 all.extend(EITHER.map(|floats| Self::RadixCount { wide, floats, tile }));
                 all.extend(EITHER.map(|payload| Self::RadixMove { wide, payload, tile }));
             }
@@ -160,8 +166,9 @@ impl SortKernel {
         };
         match self {
             Self::RankSort { wide } => any_keys(wide).include(wgsl!("sort/rank_sort.wgsl")),
-            Self::MergeSort { wide, items, merged, segments } => any_keys(wide)
-                .constant("ITEMS", items)
+            Self::MergeSort { wide, threads, merged, segments } => keys(wide, true)
+                .constant("THREADS", threads)
+                .constant("ITEMS", Self::merge_items(wide))
                 .flag("IN_PLACE", merged != Merged::Positions)
                 .flag("PAYLOAD", merged != Merged::Keys)
                 .flag("SEGMENTS", segments)
@@ -194,10 +201,7 @@ impl SortKernel {
                     Ranking::Ballots { lanes, .. } => source
                         .subgroups(true)
                         .flag("ONE_WORD_BALLOTS", lanes != Lanes::Any)
-                        .constant(
-                            "SMALLEST_SUBGROUP",
-                            if lanes == Lanes::Exactly32 { 32 } else { 4 },
-                        )
+                        .flag("ALWAYS_32_LANES", lanes == Lanes::Exactly32)
                         .include(wgsl!("sort/radix_rank_ballots.wgsl")),
                 }
             }

@@ -42,10 +42,27 @@ struct Params {
 
 const TILE = THREADS * ITEMS;
 
-// A merge looks one key past the end of a run.
-var<workgroup> tile_keys: array<Key, TILE + 1u>;
-// Where each key started: in the low half within its row or batch, in the high within its segment.
-var<workgroup> tile_places: array<u32, TILE>;
+// Keys and places take turns here: less workgroup memory lets more workgroups run at once. A merge
+// looks one key past the end of a run.
+var<workgroup> tile: array<Key, TILE + 1u>;
+
+// A place is where a key started: in the low half within its row or batch, in the high half within
+// its segment.
+fn place_at(at: u32) -> u32 {
+//#if WIDE
+    return tile[at].x;
+//#else
+    return tile[at];
+//#endif
+}
+
+fn set_place(at: u32, place: u32) {
+//#if WIDE
+    tile[at].x = place;
+//#else
+    tile[at] = place;
+//#endif
+}
 
 // The threads that share a row or a batch, and where it lies in the array and in the tile.
 struct Team {
@@ -80,7 +97,7 @@ fn merge_path(runs: Runs, done: u32) -> u32 {
     while low < high {
         let a = (low + high) >> 1u;
         let b = mirror - a;
-        let past = second_goes_first(runs, a, b, tile_keys[a], tile_keys[b]);
+        let past = second_goes_first(runs, a, b, tile[a], tile[b]);
         low = select(a + 1u, low, past);
         high = select(high, a, past);
     }
@@ -106,9 +123,10 @@ fn main(
 //#else
     var team = Team(thread % params.row_threads, params.row_threads, 0u, 0u, 0u);
     team.base = (thread - team.lane) * ITEMS;
-    let group_rows = THREADS / team.width;
-    let row = group * group_rows + thread / team.width;
-    if thread < group_rows * team.width && row < params.rows {
+    let row = group * (THREADS / team.width) + thread / team.width;
+    // The threads left over make a narrower team with nothing to sort.
+    team.width = min(team.width, THREADS - (thread - team.lane));
+    if team.width == params.row_threads && row < params.rows {
         team.start = row * params.len;
         team.len = params.len;
         if params.counted != 0u { team.len = min(team.len, count[params.count_at]); }
@@ -127,9 +145,15 @@ fn main(
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         let at = i * team.width + team.lane;
-        if at < team.len { tile_keys[team.base + at] = ordered(own_keys[i], params.order); }
+        tile[team.base + at] = select(LAST_KEY, ordered(own_keys[i], params.order), at < team.len);
     }
     workgroupBarrier();
+
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        own_keys[i] = tile[own + i];
+        own_places[i] = team.lane * ITEMS + i;
+    }
 
     // Bit i is set where a segment starts at this thread's key i.
     var heads = 0u;
@@ -145,19 +169,13 @@ fn main(
             segment = vec2u(offset_of(next_segment - 1u), offset_of(next_segment)) - start;
             heads |= 1u << i;
         }
-        tile_places[own + i] = (own + i - segment.x) << 16u;
+        set_place(own + i, (own + i - segment.x) << 16u);
     }
-//#endif
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        let at = team.lane * ITEMS + i;
-        own_keys[i] = select(LAST_KEY, tile_keys[own + i], at < team.len);
-//#if SEGMENTS
-        own_places[i] = (tile_places[own + i] & 0xffff0000u) | at;
-//#else
-        own_places[i] = at;
-//#endif
+        own_places[i] |= place_at(own + i) & 0xffff0000u;
     }
+//#endif
 
     // Odd-even transposition: swapping only neighbours keeps ties in order.
     //#unroll
@@ -179,8 +197,7 @@ fn main(
     for (var run_threads = 1u; run_threads < merged_threads; run_threads *= 2u) {
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
-            tile_keys[own + i] = own_keys[i];
-            tile_places[own + i] = own_places[i];
+            tile[own + i] = own_keys[i];
         }
         workgroupBarrier();
 
@@ -195,18 +212,19 @@ fn main(
             moves = (own + ITEMS > runs.mixed.x) & (own < runs.mixed.y);
         }
 //#endif
+        var sources: array<u32, ITEMS>;
         if moves {
             var a = merge_path(runs, done);
             var b = middle + own - a;
-            var key_a = tile_keys[a];
-            var key_b = tile_keys[b];
+            var key_a = tile[a];
+            var key_b = tile[b];
             //#unroll
             for (var i = 0u; i < ITEMS; i++) {
                 let second = (b < runs.end) & ((a >= middle) | second_goes_first(runs, a, b, key_a, key_b));
                 let taken = select(a, b, second);
                 own_keys[i] = select(key_a, key_b, second);
-                own_places[i] = tile_places[taken];
-                let next = tile_keys[taken + 1u];
+                sources[i] = taken;
+                let next = tile[taken + 1u];
                 key_a = select(next, key_a, second);
                 key_b = select(key_b, next, second);
                 a = select(taken + 1u, a, second);
@@ -214,52 +232,74 @@ fn main(
             }
         }
         workgroupBarrier();
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            set_place(own + i, own_places[i]);
+        }
+        workgroupBarrier();
+        if moves {
+            //#unroll
+            for (var i = 0u; i < ITEMS; i++) {
+                own_places[i] = place_at(sources[i]);
+            }
+        }
+        workgroupBarrier();
     }
 
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        tile_places[own + i] = own_places[i];
+        set_place(own + i, own_places[i]);
     }
     workgroupBarrier();
     // From here a thread reads and writes only its own elements of the arrays.
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        let at = min(i * team.width + team.lane, last);
-        own_places[i] = tile_places[team.base + at];
-//#if IN_PLACE
-        if i * team.width + team.lane < team.len {
-            tile_keys[team.base + at] = keys[params.keys_at + team.start + at];
-        }
-//#endif
+        own_places[i] = place_at(team.base + i * team.width + team.lane);
     }
 //#if IN_PLACE
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        own_keys[i] = keys[params.keys_at + team.start + min(i * team.width + team.lane, last)];
+    }
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        tile[team.base + i * team.width + team.lane] = own_keys[i];
+    }
     workgroupBarrier();
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         let at = i * team.width + team.lane;
-        if at < team.len {
-            keys[params.keys_at + team.start + at] = tile_keys[team.base + (own_places[i] & 0xffffu)];
-        }
+        let key = tile[team.base + (own_places[i] & 0xffffu)];
+        if at < team.len { keys[params.keys_at + team.start + at] = key; }
     }
 //#endif
 //#if PAYLOAD
-    let carried = IN_PLACE && params.numbered == 0u;
-    if carried {
+    if IN_PLACE && params.numbered == 0u {
+        workgroupBarrier();
+        var carried: array<u32, ITEMS>;
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
-            let at = i * team.width + team.lane;
-            if at < team.len { tile_places[team.base + at] = payloads[params.payloads_at + team.start + at]; }
+            carried[i] = payloads[params.payloads_at + team.start + min(i * team.width + team.lane, last)];
+        }
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            set_place(team.base + i * team.width + team.lane, carried[i]);
         }
         workgroupBarrier();
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_places[i] = place_at(team.base + (own_places[i] & 0xffffu));
+        }
+    } else {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            own_places[i] = select(own_places[i], own_places[i] >> 16u, SEGMENTS) + params.origin;
+        }
     }
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         let at = i * team.width + team.lane;
-        if at < team.len {
-            var payload = select(own_places[i], own_places[i] >> 16u, SEGMENTS) + params.origin;
-            if carried { payload = tile_places[team.base + (own_places[i] & 0xffffu)]; }
-            payloads[params.payloads_at + team.start + at] = payload;
-        }
+        if at < team.len { payloads[params.payloads_at + team.start + at] = own_places[i]; }
     }
 //#endif
 }

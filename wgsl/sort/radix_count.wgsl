@@ -10,8 +10,8 @@ var<workgroup> counts: array<atomic<u32>, DIGITS>;
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     atomicStore(&counts[thread], 0u);
     // The sums are wanted after the last tile too.
-    let end = min((id.x + 1u) << params.block_shift, params.tiles + 1u);
-    for (var index = id.x << params.block_shift; index < end; index++) {
+    let end = min((id.x + 1u) * params.block_tiles, params.tiles + 1u);
+    for (var index = id.x * params.block_tiles; index < end; index++) {
         let tile = locate(index);
         let first = params.keys_at + tile.start + thread;
         var own: array<Key, TILE / DIGITS>;

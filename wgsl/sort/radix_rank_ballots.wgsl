@@ -11,10 +11,16 @@ struct Worker {
     lane: u32,
 }
 
-const ROWS = THREADS / 32u;
+// The counters first, and the exchange afterwards: less workgroup memory lets more tiles run at once.
+var<workgroup> words: array<atomic<u32>, TILE>;
 
-var<workgroup> counters: array<atomic<u32>, ROWS * DIGITS>;
-var<workgroup> subgroup_totals: array<vec2u, THREADS / SMALLEST_SUBGROUP>;
+fn put(slot: u32, word: u32) {
+    atomicStore(&words[slot], word);
+}
+
+fn take(slot: u32) -> u32 {
+    return atomicLoad(&words[slot]);
+}
 
 //#if ONE_WORD_BALLOTS
 alias Lanes = u32;
@@ -58,65 +64,77 @@ fn highest_lane(lanes: Lanes) -> u32 {
 }
 //#endif
 
+fn lanes_alike(digit: u32, everyone: Lanes) -> Lanes {
+    var alike = everyone;
+    //#unroll
+    for (var bit = 0u; bit < 8u; bit++) {
+        let is_set = (digit & (1u << bit)) != 0u;
+        alike &= lanes_where(is_set) ^ Lanes(select(ALL_BITS, 0u, is_set));
+    }
+    return alike;
+}
+
 // Replaces each digit by its slot in the ordered tile, and fills `digit_shifts`.
 fn rank_digits(worker: Worker, stride: u32, counts: DigitCounts, slots: ptr<function, Words>) {
     let thread = worker.thread;
     //#unroll
     for (var i = 0u; i < 8u; i++) {
-        atomicStore(&counters[i * THREADS + thread], 0u);
+        put(i * THREADS + thread, 0u);
     }
-    let own_counts = vec2u(counts.tile, counts.line);
-    var starts = subgroupInclusiveAdd(own_counts);
-    if worker.lane == stride - 1u { subgroup_totals[worker.subgroup] = starts; }
     workgroupBarrier();
-
-    starts -= own_counts;
-    if thread < DIGITS {
-        for (var earlier = 0u; earlier < worker.subgroup; earlier++) {
-            starts += subgroup_totals[earlier];
-        }
-        digit_shifts[thread] = starts.y + counts.earlier - starts.x;
-    }
 
     let turns = max(32u / stride, 1u);
     let row = worker.subgroup / turns * DIGITS;
     let everyone = lanes_where(true);
     let below = lanes_below(worker.lane);
+    var starts = vec2u();
     for (var turn = 0u; turn < turns; turn++) {
         if worker.subgroup % turns == turn {
             //#unroll
             for (var i = 0u; i < ITEMS; i++) {
                 let digit = (*slots)[i];
-                var alike = everyone;
-                //#unroll
-                for (var bit = 0u; bit < 8u; bit++) {
-                    let is_set = (digit & (1u << bit)) != 0u;
-                    alike &= lanes_where(is_set) ^ Lanes(select(ALL_BITS, 0u, is_set));
-                }
+                let alike = lanes_alike(digit, everyone);
                 let ahead = count_lanes(alike & below);
                 let leader = highest_lane(alike);
                 var counted = 0u;
-                if worker.lane == leader { counted = atomicAdd(&counters[row + digit], ahead + 1u); }
-                (*slots)[i] = ((subgroupShuffle(counted, leader) + ahead) << 8u) | digit;
+                if worker.lane == leader { counted = atomicAdd(&words[row + digit], ahead + 1u); }
+                (*slots)[i] = ((subgroupShuffle(counted, leader) + ahead) << 16u) + row + digit;
             }
+            // Until the shifts are known, their array holds each subgroup's totals.
+            let own_counts = vec2u(counts.tile, counts.line);
+            starts = subgroupInclusiveAdd(own_counts);
+            if worker.lane == stride - 1u && thread < DIGITS {
+                digit_shifts[2u * worker.subgroup] = starts.x;
+                digit_shifts[2u * worker.subgroup + 1u] = starts.y;
+            }
+            starts -= own_counts;
         }
         workgroupBarrier();
     }
 
     if thread < DIGITS {
+        for (var earlier = 0u; earlier < worker.subgroup; earlier++) {
+            starts += vec2u(digit_shifts[2u * earlier], digit_shifts[2u * earlier + 1u]);
+        }
+        var counted: array<u32, THREADS / 32u>;
+        //#unroll
+        for (var i = 0u; i < THREADS / 32u; i++) {
+            counted[i] = take(i * DIGITS + thread);
+        }
         var start = starts.x;
         //#unroll
         for (var i = 0u; i < THREADS / 32u; i++) {
-            let counted = atomicLoad(&counters[i * DIGITS + thread]);
-            atomicStore(&counters[i * DIGITS + thread], start);
-            start += counted;
+            put(i * DIGITS + thread, start);
+            start += counted[i];
         }
     }
     workgroupBarrier();
+    if thread < DIGITS { digit_shifts[thread] = starts.y + counts.earlier - starts.x; }
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        (*slots)[i] = atomicLoad(&counters[row + ((*slots)[i] & 255u)]) + ((*slots)[i] >> 8u);
+        (*slots)[i] = take((*slots)[i] & 0xffffu) + ((*slots)[i] >> 16u);
     }
+    workgroupBarrier();
 }
 
 @compute @workgroup_size(THREADS)
@@ -127,7 +145,7 @@ fn main(
     @builtin(subgroup_invocation_id) lane: u32,
     @builtin(subgroup_size) reported_size: u32,
 ) {
-    let size = select(reported_size, 32u, SMALLEST_SUBGROUP == 32u && ONE_WORD_BALLOTS);
+    let size = select(reported_size, 32u, ALWAYS_32_LANES);
     let thread = subgroup * size + lane;
     scatter(group_index(id, grid), Worker(thread, subgroup * size * ITEMS + lane, subgroup, lane), size);
 }

@@ -8,6 +8,16 @@ struct Worker {
     first: u32,
 }
 
+var<workgroup> exchange: array<u32, TILE>;
+
+fn put(slot: u32, word: u32) {
+    exchange[slot] = word;
+}
+
+fn take(slot: u32) -> u32 {
+    return exchange[slot];
+}
+
 // A spare word after every 32 keeps runs of eight out of each other's banks.
 fn padded(at: u32) -> u32 {
     return at + (at >> 5u);

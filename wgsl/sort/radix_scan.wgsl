@@ -21,7 +21,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     //#unroll
     for (var i = 0u; i < RUN; i++) {
         let block = thread * RUN + i;
-        if block < params.blocks { counts[i] = before_block[block * ROW + id.x]; }
+        counts[i] = select(vec4u(), before_block[min(block, params.blocks - 1u) * ROW + id.x], block < params.blocks);
         total += counts[i];
     }
     thread_totals[thread] = total;

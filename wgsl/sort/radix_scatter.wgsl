@@ -1,7 +1,8 @@
 // Moves one tile's keys to their places for one digit. They are put in order in workgroup memory
 // first, so that neighbouring threads write neighbouring words.
 //
-// The ranking file beside this one supplies `main`, `Worker` and `rank_digits`.
+// The ranking file beside this one supplies `main`, `Worker`, `rank_digits`, and `put` and `take`
+// for an array of TILE words in workgroup memory.
 
 @group(0) @binding(3) var<storage, read> before_tile: array<u32>;
 @group(0) @binding(4) var<storage, read> before_block: array<u32>;
@@ -13,7 +14,6 @@
 
 alias Words = array<u32, ITEMS>;
 
-var<workgroup> exchange: array<u32, TILE>;
 // Added to a key's slot in the ordered tile, this gives its place in the line.
 var<workgroup> digit_shifts: array<u32, DIGITS>;
 
@@ -25,7 +25,7 @@ struct DigitCounts {
 }
 
 fn counted_before(tile: u32, digit: u32) -> u32 {
-    return before_tile[tile * DIGITS + digit] + before_block[(tile >> params.block_shift) * DIGITS + digit];
+    return before_tile[tile * DIGITS + digit] + before_block[(tile / params.block_tiles) * DIGITS + digit];
 }
 
 fn digit_counts(index: u32, tile: Tile, digit: u32) -> DigitCounts {
@@ -35,7 +35,32 @@ fn digit_counts(index: u32, tile: Tile, digit: u32) -> DigitCounts {
     return DigitCounts(counted_before(index + 1u, digit) - here, line_end - line_first, here - line_first);
 }
 
-// A thread's elements are `worker.first + i * stride` of the tile.
+//#if PAYLOAD
+fn load_payloads(tile: Tile, first: u32, stride: u32) -> Words {
+    var loaded: Words;
+    let start = params.payloads_at + tile.start;
+    if params.numbered != 0u {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            loaded[i] = tile.start - tile.line_start + params.origin + first + i * stride;
+        }
+    } else if tile.len == TILE {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            loaded[i] = payloads[start + first + i * stride];
+        }
+    } else {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            loaded[i] = payloads[start + min(first + i * stride, tile.len - 1u)];
+        }
+    }
+    return loaded;
+}
+//#endif
+
+// A thread's elements are `worker.first + i * stride` of the tile. Full tiles have code of their
+// own, because a condition around each load or store keeps them from overlapping.
 fn scatter(index: u32, worker: Worker, stride: u32) {
     let tile = locate(index);
     if tile.len == 0u { return; }
@@ -78,71 +103,81 @@ fn scatter(index: u32, worker: Worker, stride: u32) {
 //#if WIDE
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        exchange[slots[i]] = own_keys[i].x;
+        put(slots[i], own_keys[i].x);
     }
     workgroupBarrier();
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        own_keys[i].x = exchange[i * THREADS + thread];
+        own_keys[i].x = take(i * THREADS + thread);
     }
     workgroupBarrier();
 //#endif
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
 //#if WIDE
-        exchange[slots[i]] = own_keys[i].y;
+        put(slots[i], own_keys[i].y);
 //#else
-        exchange[slots[i]] = own_keys[i];
+        put(slots[i], own_keys[i]);
 //#endif
     }
 //#if PAYLOAD
-    var own_payloads: Words;
-    if params.numbered != 0u {
-        //#unroll
-        for (var i = 0u; i < ITEMS; i++) {
-            own_payloads[i] = tile.start - tile.line_start + params.origin + worker.first + i * stride;
+    let own_payloads = load_payloads(tile, worker.first, stride);
+//#endif
+    workgroupBarrier();
+
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+//#if WIDE
+        own_keys[i].y = take(i * THREADS + thread);
+//#else
+        own_keys[i] = take(i * THREADS + thread);
+//#endif
+    }
+    var places: Words;
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let digit = digit_of(ordered(own_keys[i], params.written_order), params.shift);
+        // The clamp keeps a device whose subgroups misbehave inside the line while it is checked.
+        places[i] = min(digit_shifts[digit] + i * THREADS + thread, tile.line_len - 1u);
+    }
+    let key_start = params.sorted_keys_at + tile.line_start;
+    if params.write_keys != 0u {
+        if full {
+            //#unroll
+            for (var i = 0u; i < ITEMS; i++) {
+                sorted_keys[key_start + places[i]] = own_keys[i];
+            }
+        } else {
+            //#unroll
+            for (var i = 0u; i < ITEMS; i++) {
+                if i * THREADS + thread < tile.len { sorted_keys[key_start + places[i]] = own_keys[i]; }
+            }
         }
-    } else if full {
+    }
+//#if PAYLOAD
+    workgroupBarrier();
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        put(slots[i], own_payloads[i]);
+    }
+    workgroupBarrier();
+    let payload_start = params.sorted_payloads_at + tile.line_start;
+    if full {
+        var moved: Words;
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
-            own_payloads[i] = payloads[params.payloads_at + tile.start + worker.first + i * stride];
+            moved[i] = take(i * THREADS + thread);
+        }
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            sorted_payloads[payload_start + places[i]] = moved[i];
         }
     } else {
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
-            own_payloads[i] = payloads[params.payloads_at + tile.start + min(worker.first + i * stride, tile.len - 1u)];
+            let slot = i * THREADS + thread;
+            if slot < tile.len { sorted_payloads[payload_start + places[i]] = take(slot); }
         }
-    }
-//#endif
-    workgroupBarrier();
-
-    var places: Words;
-    //#unroll
-    for (var i = 0u; i < ITEMS; i++) {
-        let slot = i * THREADS + thread;
-//#if WIDE
-        let key = Key(own_keys[i].x, exchange[slot]);
-//#else
-        let key = exchange[slot];
-//#endif
-        // The clamp keeps a device whose subgroups misbehave inside the line while it is checked.
-        places[i] = min(digit_shifts[digit_of(ordered(key, params.written_order), params.shift)] + slot, tile.line_len - 1u);
-        if slot < select(0u, tile.len, params.write_keys != 0u) {
-            sorted_keys[params.sorted_keys_at + tile.line_start + places[i]] = key;
-        }
-    }
-//#if PAYLOAD
-    workgroupBarrier();
-    //#unroll
-    for (var i = 0u; i < ITEMS; i++) {
-        exchange[slots[i]] = own_payloads[i];
-    }
-    workgroupBarrier();
-    //#unroll
-    for (var i = 0u; i < ITEMS; i++) {
-        let slot = i * THREADS + thread;
-        let payload = exchange[slot];
-        if slot < tile.len { sorted_payloads[params.sorted_payloads_at + tile.line_start + places[i]] = payload; }
     }
 //#endif
 }

@@ -9,8 +9,8 @@ struct Params {
     len: u32,
     row_tiles: u32,
     tiles: u32,
-    // The counting kernel takes 2^block_shift tiles to a workgroup.
-    block_shift: u32,
+    // The counting kernel takes this many tiles to a workgroup.
+    block_tiles: u32,
     shift: u32,
     order: u32,
     // If this is not `order`, keys are written mapped, and this is their order from then on.

@@ -2,27 +2,42 @@
 
 use super::{Lines, Payload, Sorting, tuning};
 use crate::gpu::{Dispatch, Profile, Region, Work};
-use crate::shader::sort::{Merged, SortKernel, THREADS};
+use crate::shader::sort::{Merged, SortKernel};
 
-fn items(profile: &Profile, wide: bool) -> u32 {
-    let element_bytes = if wide { 12 } else { 8 };
-    let fitting = ((profile.workgroup_bytes - 32) / (element_bytes * THREADS as u32))
-        .min(profile.get(tuning::MERGE_ITEMS));
-    let offered = SortKernel::merge_items(wide);
-    offered.iter().copied().rfind(|&items| items <= fitting).unwrap_or(offered[0])
+/// A size of workgroup, and the keys that it holds.
+#[derive(Clone, Copy)]
+pub(super) struct Capacity {
+    threads: u32,
+    pub keys: usize,
 }
 
-/// The most keys that one workgroup can sort.
-pub(crate) fn longest_merged(profile: &Profile, wide: bool) -> usize {
-    items(profile, wide) as usize * THREADS
+/// The smallest workgroup that holds `len` keys, or the largest that the device allows.
+pub(super) fn capacity(profile: &Profile, wide: bool, segments: bool, len: usize) -> Capacity {
+    let of = |threads| Capacity { threads, keys: (threads * SortKernel::merge_items(wide)) as usize };
+    let key_bytes = if wide { 8 } else { 4 };
+    let most_threads = profile.max_threads.min(profile.get(tuning::MERGE_THREADS));
+    let offered = SortKernel::merge_threads(wide, segments);
+    let mut chosen = of(offered[0]);
+    for larger in offered.iter().copied().map(of) {
+        let fits = (larger.keys + 4) * key_bytes <= profile.workgroup_bytes as usize;
+        if chosen.keys < len && fits && larger.threads <= most_threads {
+            chosen = larger;
+        }
+    }
+    chosen
 }
 
-pub(super) fn dispatch<'a>(
-    work: &'a mut Work,
-    profile: &Profile,
+/// The longest row that one workgroup can sort.
+pub(super) fn longest_merged(profile: &Profile, wide: bool) -> usize {
+    capacity(profile, wide, false, usize::MAX).keys
+}
+
+pub(super) fn dispatch(
+    work: &mut Work,
+    Capacity { threads, .. }: Capacity,
     sorting: Sorting,
     groups: usize,
-) -> &'a mut Dispatch {
+) -> &mut Dispatch {
     let merged = match sorting.payload {
         _ if !sorting.in_place => Merged::Positions,
         Payload::None => Merged::Keys,
@@ -31,7 +46,7 @@ pub(super) fn dispatch<'a>(
     let wide = sorting.order.wide;
     let segments = matches!(sorting.lines, Lines::Segments { .. });
     work.dispatch(
-        SortKernel::MergeSort { wide, items: items(profile, wide), merged, segments },
+        SortKernel::MergeSort { wide, threads, merged, segments },
         groups,
     )
     .bind("keys", sorting.keys)
@@ -43,9 +58,10 @@ pub(super) fn dispatch<'a>(
 
 pub(super) fn rows(work: &mut Work, profile: &Profile, sorting: Sorting, len: usize) {
     let rows = sorting.keys.len() / len;
-    let row_threads = len.div_ceil(items(profile, sorting.order.wide) as usize);
+    let capacity = capacity(profile, sorting.order.wide, false, len);
+    let row_threads = len.div_ceil(SortKernel::merge_items(sorting.order.wide) as usize);
     let count = if let Lines::Counted(count) = sorting.lines { Some(count) } else { None };
-    dispatch(work, profile, sorting, rows.div_ceil(THREADS / row_threads))
+    dispatch(work, capacity, sorting, rows.div_ceil(capacity.threads as usize / row_threads))
         .bind("count", count.unwrap_or(Region::EMPTY))
         .set("counted", count.is_some())
         .set("rows", rows)

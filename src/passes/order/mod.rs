@@ -10,7 +10,7 @@ mod transpose;
 pub mod tuning;
 
 pub(crate) use check::plan_checked;
-pub(crate) use merge::longest_merged;
+use merge::longest_merged;
 pub(crate) use rank_sort::rank_sort;
 pub(crate) use select::{Selection, select};
 pub(crate) use transpose::transpose;

@@ -10,19 +10,15 @@ const DIGITS: usize = 256;
 
 /// The ballots that this device could use, once they have passed their check.
 pub(super) fn ballots(profile: &Profile) -> Option<Ranking> {
-    let lanes = match profile.subgroup_sizes? {
-        (..4, _) | (_, 129..) => return None,
-        _ if profile.get(tuning::ANY_SUBGROUP_SIZE) != 0 => Lanes::Any,
-        (32, 32) => Lanes::Exactly32,
-        (_, ..=32) => Lanes::AtMost32,
-        _ => Lanes::Any,
-    };
     let (threads, items) = (profile.get(tuning::RADIX_THREADS), profile.get(tuning::RADIX_ITEMS));
-    let workgroup_bytes = 4 * threads * (items + 9) + 4 * DIGITS as u32;
-    (workgroup_bytes <= profile.workgroup_bytes).then_some(Ranking::Ballots {
-        lanes,
-        threads,
-        items,
+    let large_fits = threads <= profile.max_threads
+        && 4 * (threads * items + DIGITS as u32) <= profile.workgroup_bytes;
+    Some(match profile.subgroup_sizes? {
+        (..4, _) | (_, 129..) => return None,
+        _ if profile.get(tuning::ANY_SUBGROUP_SIZE) != 0 => Ranking::small_ballots(Lanes::Any),
+        (32, 32) if large_fits => Ranking::large_ballots(threads, items),
+        (_, ..=32) => Ranking::small_ballots(Lanes::AtMost32),
+        _ => Ranking::small_ballots(Lanes::Any),
     })
 }
 
@@ -106,8 +102,8 @@ fn passes(work: &mut Work, ranking: Ranking, sorting: Sorting, tiling: Tiling) {
     let (wide, tile) = (order.wide, ranking.tile());
     let sides = route(work, sorting, order.bits.div_ceil(8).max(1) as usize);
 
-    let block_shift = (tiling.tiles + 1).div_ceil(RADIX_BLOCKS).next_power_of_two().ilog2();
-    let blocks = (tiling.tiles >> block_shift) + 1;
+    let block_tiles = (tiling.tiles + 1).div_ceil(RADIX_BLOCKS);
+    let blocks = tiling.tiles / block_tiles + 1;
     let before_tile = work.scratch::<u32>((tiling.tiles + 1) * DIGITS);
     let before_block = work.scratch::<u32>(blocks * DIGITS);
     let describe = |dispatch: &mut Dispatch,
@@ -126,7 +122,7 @@ fn passes(work: &mut Work, ranking: Ranking, sorting: Sorting, tiling: Tiling) {
             .set("len", tiling.len)
             .set("row_tiles", tiling.row_tiles)
             .set("tiles", tiling.tiles)
-            .set("block_shift", block_shift)
+            .set("block_tiles", block_tiles)
             .set("shift", 8 * pass)
             .set("order", order.word())
             .set("written_order", written.word())

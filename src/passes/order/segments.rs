@@ -1,6 +1,6 @@
 //! Segments of mixed lengths: batches of short ones for the merge sort, tiles for the long ones.
 
-use super::{Sorting, longest_merged, merge, radix};
+use super::{Sorting, merge, radix};
 use crate::gpu::{Profile, Region, Work};
 use crate::passes::{fill, scan};
 use crate::shader::sort::{SegmentStep, SortKernel, THREADS};
@@ -13,7 +13,8 @@ pub(super) fn sort(
     longest: usize,
 ) {
     let total = sorting.keys.len();
-    let batch_len = longest_merged(profile, sorting.order.wide);
+    let capacity = merge::capacity(profile, sorting.order.wide, true, longest.min(total));
+    let batch_len = capacity.keys;
     let window = batch_len - batch_len / 8;
     let windows = total.div_ceil(window) + 1;
     let radix_tile = radix::ranking(profile).tile() as usize;
@@ -39,7 +40,7 @@ pub(super) fn sort(
     fill(work, invalid, 0);
     step(work, SegmentStep::Check, offsets.len(), None);
     step(work, SegmentStep::Windows, windows, None);
-    merge::dispatch(work, profile, sorting, 2 * (windows - 1))
+    merge::dispatch(work, capacity, sorting, 2 * (windows - 1))
         .bind("offsets", offsets)
         .bind("batches", batches);
 

@@ -5,16 +5,16 @@ use crate::shader::sort::Ranking;
 
 /// The longest row that the planner gives to the rank sort.
 pub const LONGEST_RANKED: Knob = Knob::new("longest-ranked", 32);
-/// The most keys to a thread of the merge sort, where workgroup memory allows.
-pub const MERGE_ITEMS: Knob = Knob::new("merge-items", 17);
-/// The threads of the radix sort with ballots.
-pub const RADIX_THREADS: Knob = Knob::new("radix-threads", Ranking::BALLOT_THREADS);
-/// The keys to a thread of the radix sort with ballots.
-pub const RADIX_ITEMS: Knob = Knob::new("radix-items", Ranking::BALLOT_ITEMS);
+/// The most threads in a workgroup of the merge sort, where the device allows.
+pub const MERGE_THREADS: Knob = Knob::new("merge-threads", 1024);
+/// The threads of the radix sort for subgroups of 32.
+pub const RADIX_THREADS: Knob = Knob::new("radix-threads", Ranking::LARGE_THREADS);
+/// The keys to a thread of the radix sort for subgroups of 32.
+pub const RADIX_ITEMS: Knob = Knob::new("radix-items", Ranking::LARGE_ITEMS);
 /// 1 takes the ballots for subgroups of any size, whatever the device has.
 pub const ANY_SUBGROUP_SIZE: Knob = Knob::new("any-subgroup-size", 0);
 /// Top-k selects, rather than sorts, when a row is at least this many times as long as k.
 pub const SELECT_RATIO: Knob = Knob::new("select-ratio", 32);
 
 pub(crate) const ALL: &[Knob] =
-    &[LONGEST_RANKED, MERGE_ITEMS, RADIX_THREADS, RADIX_ITEMS, ANY_SUBGROUP_SIZE, SELECT_RATIO];
+    &[LONGEST_RANKED, MERGE_THREADS, RADIX_THREADS, RADIX_ITEMS, ANY_SUBGROUP_SIZE, SELECT_RATIO];

@@ -31,7 +31,7 @@ fn longest_ranked() -> usize {
 #[test]
 fn narrow_keys_at_default_limits() {
     // Nothing, the rank sort, one workgroup, and one and two radix tiles.
-    let lengths = around(&[0, longest_ranked(), 1792, 3328, 6656]);
+    let lengths = around(&[0, longest_ranked(), 2304, 3328, 6656]);
     check_lengths::<f32>(portable(), &lengths, &PATTERNS);
     check_lengths::<u32>(portable(), &lengths, &[Pattern::Random, Pattern::FewValued]);
     check_lengths::<i32>(portable(), &lengths, &[Pattern::Random, Pattern::FewValued]);
@@ -39,7 +39,7 @@ fn narrow_keys_at_default_limits() {
 
 #[test]
 fn wide_keys_at_default_limits() {
-    let lengths = around(&[longest_ranked(), 1280, 3328]);
+    let lengths = around(&[longest_ranked(), 1792, 3328]);
     check_lengths::<f64>(portable(), &lengths, &PATTERNS);
     check_lengths::<u64>(portable(), &lengths, &[Pattern::Random, Pattern::FewValued]);
     check_lengths::<i64>(portable(), &lengths, &[Pattern::Random, Pattern::FewValued]);
@@ -47,21 +47,21 @@ fn wide_keys_at_default_limits() {
 
 #[test]
 fn narrow_keys_at_the_adapters_limits() {
-    // A workgroup's capacity in 32 and 48 KiB, and one and two tiles of the sort with ballots.
-    check_lengths::<f32>(native(), &around(&[256, 3840, 4096, 4352, 8192]), &PATTERNS);
-    check_lengths::<i32>(native(), &[8193], &PATTERNS);
+    // What 256, 512 and 1024 threads hold, then whole tiles of both sizes of the sort with ballots.
+    check_lengths::<f32>(native(), &around(&[2304, 4608, 9216, 2 * 5120, 3 * 3584]), &PATTERNS);
+    check_lengths::<i32>(native(), &[9217], &PATTERNS);
 }
 
 #[test]
 fn wide_keys_at_the_adapters_limits() {
-    check_lengths::<f64>(native(), &around(&[2304, 4096]), &PATTERNS);
+    check_lengths::<f64>(native(), &around(&[1792, 3584, 5120]), &PATTERNS);
 }
 
 #[test]
 fn ballots_for_any_subgroup_size() {
     let gpu = unstable::tuned(native(), &[(knobs::order::ANY_SUBGROUP_SIZE, 1)]);
     for (turn, pattern) in PATTERNS.into_iter().enumerate() {
-        let keys = inputs::keys::<u32>(pattern, 9000, turn as u64);
+        let keys = inputs::keys::<u32>(pattern, 12_000, turn as u64);
         let expected = oracle::sorted(&keys, &Layout::Whole, Direction::UP).positions;
         assert_same_bits(&Argsort::new(&gpu).run(&keys).unwrap(), &expected, pattern);
     }
@@ -72,11 +72,11 @@ fn the_radix_sort_counts_several_tiles_to_a_workgroup() {
     // A row has one tile, and 1024 tiles is where blocks begin to hold two.
     for rows in [1023, 1024] {
         let keys: Vec<u32> =
-            (0..rows * 1793).map(|at: u32| at.wrapping_mul(0x9e37_79b9) >> 24).collect();
-        let positions = Argsort::new(portable()).rows(1793).key_bits(8).run(&keys).unwrap();
+            (0..rows * 2305).map(|at: u32| at.wrapping_mul(0x9e37_79b9) >> 24).collect();
+        let positions = Argsort::new(portable()).rows(2305).key_bits(8).run(&keys).unwrap();
         assert_same_bits(
             &positions,
-            &oracle::sorted(&keys, &Layout::Rows(1793), Direction::UP).positions,
+            &oracle::sorted(&keys, &Layout::Rows(2305), Direction::UP).positions,
             rows,
         );
     }
