@@ -93,7 +93,7 @@ fn rows_longer_than_a_workgroup_are_sorted() {
 
 #[test]
 fn negative_nan_goes_last_in_every_algorithm() {
-    for last in [31, 32, 128, 1791, 1792] {
+    for last in [31, 32, 128, 2303, 2304] {
         let mut keys: Vec<f32> = (0..=last).map(|at| at as f32).collect();
         keys[..6].fill(f32::from_bits(0xffc0_0000));
         assert_argsort(&keys, |argsort| argsort, &(6..=last).chain(0..6).collect::<Vec<_>>());

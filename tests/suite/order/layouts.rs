@@ -9,7 +9,7 @@ use crate::support::{ROUTES, Route, native, portable};
 
 #[test]
 fn any_axis() {
-    let shapes = [(2, 3, 4), (1, 100, 7), (3, 1, 5), (2, 1793, 3), (0, 4, 4), (4, 0, 4), (4, 4, 0)];
+    let shapes = [(2, 3, 4), (1, 100, 7), (3, 1, 5), (2, 2305, 3), (0, 4, 4), (4, 0, 4), (4, 4, 0)];
     for (turn, (outer, len, inner)) in shapes.into_iter().enumerate() {
         let (layout, total) = (Layout::Along(Shape::new(outer, len, inner)), outer * len * inner);
         for route in ROUTES {
@@ -47,7 +47,7 @@ fn segments_of_mixed_lengths() {
 
 #[test]
 fn segments_around_a_window_a_batch_and_a_tile() {
-    let edges = [1567, 1568, 1569, 1791, 1792, 1793, 3328, 3329, 1119, 1120, 1280, 1281];
+    let edges = [2015, 2016, 2017, 2303, 2304, 2305, 3328, 3329, 1567, 1568, 1792, 1793, 4608, 4609];
     for lead in [0, 1, 225, 1567] {
         let offsets = inputs::offsets(0, [lead].into_iter().chain(edges).chain([0, 0, 1]));
         let (len, layout) = (offsets[offsets.len() - 1] as usize, Layout::Segments(offsets));
@@ -73,7 +73,7 @@ fn segments_that_are_all_tiny_all_just_too_long_or_nearly_all_empty() {
     let empty = || std::iter::repeat_n(0, 100_000);
     let lengths: [Vec<usize>; 5] = [
         (0..20_000).map(|at| at % 4).collect(),
-        vec![1793; 20],
+        vec![2305; 20],
         empty().chain([5]).chain(empty()).chain([9, 2000]).chain(empty()).collect(),
         vec![0],
         vec![],

@@ -9,7 +9,7 @@ use crate::support::{assert_same_bits, native, open, portable, submit, wait};
 
 fn assert_scratch_is_bounded<K: Key>(gpu: &Context) {
     let unknown_segments = Segments::from_gpu(&gpu.zeros(1 << 20).unwrap());
-    for row in [2, 33, 1281, 1793, 2305, 3329, 3841, 4353, 100_000, 1 << 24] {
+    for row in [2, 33, 1793, 2305, 3329, 3585, 4609, 5121, 9217, 100_000, 1 << 24] {
         let len = (1 << 24) / row * row;
         let (key_bytes, word_bytes) = ((len * size_of::<K>()) as f64, 4.0 * len as f64);
         macro_rules! most {
