@@ -24,15 +24,34 @@ struct DigitCounts {
     earlier: u32,
 }
 
-fn counted_before(tile: u32, digit: u32) -> u32 {
-    return before_tile[tile * DIGITS + digit] + before_block[(tile / params.block_tiles) * DIGITS + digit];
+// How often a digit occurs before each of four tiles.
+fn counted_before(tiles: vec4u, digit: u32) -> vec4u {
+    let blocks = tiles / params.block_tiles;
+    var counted = vec4u();
+    //#unroll
+    for (var i = 0u; i < 4u; i++) {
+        counted[i] = before_tile[tiles[i] * DIGITS + digit];
+    }
+    if params.unscanned_blocks == 0u {
+        //#unroll
+        for (var i = 0u; i < 4u; i++) {
+            counted[i] += before_block[blocks[i] * DIGITS + digit];
+        }
+    }
+    for (var first = 0u; first < params.unscanned_blocks; first += 8u) {
+        //#unroll
+        for (var i = 0u; i < 8u; i++) {
+            let total = before_block[min(first + i, params.unscanned_blocks - 1u) * DIGITS + digit];
+            counted += select(vec4u(), vec4u(total), vec4u(first + i) < blocks);
+        }
+    }
+    return counted;
 }
 
 fn digit_counts(index: u32, tile: Tile, digit: u32) -> DigitCounts {
-    let line_first = counted_before(tile.first_tile, digit);
-    let line_end = counted_before(tile.first_tile + (tile.line_len + TILE - 1u) / TILE, digit);
-    let here = counted_before(index, digit);
-    return DigitCounts(counted_before(index + 1u, digit) - here, line_end - line_first, here - line_first);
+    let end_tile = tile.first_tile + (tile.line_len + TILE - 1u) / TILE;
+    let before = counted_before(vec4u(tile.first_tile, index, index + 1u, end_tile), digit);
+    return DigitCounts(before.z - before.y, before.w - before.x, before.y - before.x);
 }
 
 //#if PAYLOAD

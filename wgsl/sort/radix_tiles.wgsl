@@ -11,6 +11,8 @@ struct Params {
     tiles: u32,
     // The counting kernel takes this many tiles to a workgroup.
     block_tiles: u32,
+    // Not zero where so few blocks are not worth a scan, and the scatter adds up their totals.
+    unscanned_blocks: u32,
     shift: u32,
     order: u32,
     // If this is not `order`, keys are written mapped, and this is their order from then on.

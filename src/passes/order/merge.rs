@@ -13,7 +13,8 @@ pub(super) struct Capacity {
 
 /// The smallest workgroup that holds `len` keys, or the largest that the device allows.
 pub(super) fn capacity(profile: &Profile, wide: bool, segments: bool, len: usize) -> Capacity {
-    let of = |threads| Capacity { threads, keys: (threads * SortKernel::merge_items(wide)) as usize };
+    let of =
+        |threads| Capacity { threads, keys: (threads * SortKernel::merge_items(wide)) as usize };
     let key_bytes = if wide { 8 } else { 4 };
     let most_threads = profile.max_threads.min(profile.get(tuning::MERGE_THREADS));
     let offered = SortKernel::merge_threads(wide, segments);
@@ -45,15 +46,12 @@ pub(super) fn dispatch(
     };
     let wide = sorting.order.wide;
     let segments = matches!(sorting.lines, Lines::Segments { .. });
-    work.dispatch(
-        SortKernel::MergeSort { wide, threads, merged, segments },
-        groups,
-    )
-    .bind("keys", sorting.keys)
-    .bind("payloads", sorting.payload.region())
-    .set("order", sorting.order.word())
-    .set("numbered", sorting.payload.is_numbered())
-    .set("origin", sorting.payload.origin())
+    work.dispatch(SortKernel::MergeSort { wide, threads, merged, segments }, groups)
+        .bind("keys", sorting.keys)
+        .bind("payloads", sorting.payload.region())
+        .set("order", sorting.order.word())
+        .set("numbered", sorting.payload.is_numbered())
+        .set("origin", sorting.payload.origin())
 }
 
 pub(super) fn rows(work: &mut Work, profile: &Profile, sorting: Sorting, len: usize) {

@@ -41,7 +41,7 @@ pub(super) fn rows(work: &mut Work, profile: &Profile, sorting: Sorting, len: us
         if let Lines::Counted(count) = sorting.lines { (1, count) } else { (0, Region::EMPTY) };
     let row_tiles = len.div_ceil(ranking(profile).tile() as usize);
     let tiles = sorting.keys.len() / len * row_tiles;
-    passes(work, ranking(profile), sorting, Tiling { line_kind, bounds, len, row_tiles, tiles });
+    passes(work, profile, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles });
 }
 
 pub(super) fn segments(
@@ -51,12 +51,7 @@ pub(super) fn segments(
     bounds: Region,
     tiles: usize,
 ) {
-    passes(
-        work,
-        ranking(profile),
-        sorting,
-        Tiling { line_kind: 2, bounds, len: 0, row_tiles: 1, tiles },
-    );
+    passes(work, profile, sorting, Tiling { line_kind: 2, bounds, len: 0, row_tiles: 1, tiles });
 }
 
 /// The arrays that one pass reads or writes.
@@ -97,12 +92,16 @@ fn route(work: &mut Work, sorting: Sorting, passes: usize) -> Vec<Side> {
     sides
 }
 
-fn passes(work: &mut Work, ranking: Ranking, sorting: Sorting, tiling: Tiling) {
+fn passes(work: &mut Work, profile: &Profile, sorting: Sorting, tiling: Tiling) {
+    let ranking = ranking(profile);
     let Sorting { mut order, payload, .. } = sorting;
     let (wide, tile) = (order.wide, ranking.tile());
     let sides = route(work, sorting, order.bits.div_ceil(8).max(1) as usize);
 
-    let block_tiles = (tiling.tiles + 1).div_ceil(RADIX_BLOCKS);
+    let scans = tiling.tiles >= profile.get(tuning::RADIX_SCAN_TILES) as usize;
+    let most_blocks =
+        if scans { RADIX_BLOCKS } else { profile.get(tuning::RADIX_FEW_BLOCKS) as usize };
+    let block_tiles = (tiling.tiles + 1).div_ceil(most_blocks);
     let blocks = tiling.tiles / block_tiles + 1;
     let before_tile = work.scratch::<u32>((tiling.tiles + 1) * DIGITS);
     let before_block = work.scratch::<u32>(blocks * DIGITS);
@@ -123,6 +122,7 @@ fn passes(work: &mut Work, ranking: Ranking, sorting: Sorting, tiling: Tiling) {
             .set("row_tiles", tiling.row_tiles)
             .set("tiles", tiling.tiles)
             .set("block_tiles", block_tiles)
+            .set("unscanned_blocks", if scans { 0 } else { blocks })
             .set("shift", 8 * pass)
             .set("order", order.word())
             .set("written_order", written.word())
@@ -146,7 +146,7 @@ fn passes(work: &mut Work, ranking: Ranking, sorting: Sorting, tiling: Tiling) {
             pair,
             [order, written],
         );
-        work.dispatch(SortKernel::RadixScan, DIGITS / 4)
+        work.dispatch(SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
             .bind("before_block", before_block)
             .set("blocks", blocks);
         let scatter =

@@ -69,8 +69,9 @@ fn ballots_for_any_subgroup_size() {
 
 #[test]
 fn the_radix_sort_counts_several_tiles_to_a_workgroup() {
-    // A row has one tile, and 1024 tiles is where blocks begin to hold two.
-    for rows in [1023, 1024] {
+    // A row has one tile. Blocks begin to hold two at 64, and again at 1024 once they are scanned.
+    let scanned = knobs::order::RADIX_SCAN_TILES.default;
+    for rows in [63, 64, scanned - 1, scanned, 1023, 1024] {
         let keys: Vec<u32> =
             (0..rows * 2305).map(|at: u32| at.wrapping_mul(0x9e37_79b9) >> 24).collect();
         let positions = Argsort::new(portable()).rows(2305).key_bits(8).run(&keys).unwrap();
