@@ -1,4 +1,31 @@
 //! Stable sorts, ranks, exact index sums and trimmed means on any GPU, through wgpu.
+//!
+//! Open a [`Context`], make an operation on it, and run that:
+//!
+//! ```
+//! use rankfold::{Argsort, Context};
+//!
+//! let gpu = Context::new()?;
+//! let order = Argsort::<f32>::new(&gpu).descending().run(&[0.5, f32::NAN, 2.0])?;
+//! assert_eq!(order, [2, 0, 1]);
+//! # Ok::<(), rankfold::Error>(())
+//! ```
+//!
+//! | Family | Operations |
+//! |---|---|
+//! | Order | [`Sort`], [`SortPairs`], [`Argsort`], [`Rank`], [`TopK`], [`RankSort`] |
+//! | Exact reductions by index | [`IndexSum`], [`IndexMean`], [`IndexMin`], [`IndexMax`], [`IndexCount`] |
+//! | Exact reductions by segment | [`SegmentSum`], [`SegmentMean`], [`SegmentMin`], [`SegmentMax`], [`SegmentCount`] |
+//! | Trimmed statistics | [`Stack`], [`Rolling`], [`ImageFilter`], [`SegmentStatistic`] |
+//!
+//! Each operation takes its options by builder, and has the same routes:
+//!
+//! - `run` works on slices and blocks. Where it returns new memory, `run_into` fills yours instead.
+//! - `record` adds the work on [`GpuArray`]s to your encoder. `prepare` compiles and allocates for it.
+//! - Every method that blocks has a twin ending in `_async`, which runs on any executor. A browser
+//!   has only those.
+//!
+//! Bad input is an [`Error`] that names the cause, and leaves your data and encoder as they were.
 
 #![deny(missing_docs, unsafe_code)]
 
@@ -18,10 +45,12 @@ pub use element::Element;
 pub use error::{Error, Result};
 pub use gpu::{Context, GpuArray};
 pub use shape::Shape;
-pub use sort::{
-    Argsort, Key, Payload, Rank, RankSort, Segments, Sort, SortPairs, Ties, TopK, UnsignedKey,
-};
+pub use sort::{Argsort, Key, Payload, Rank, RankSort, Sort, SortPairs, Ties, TopK, UnsignedKey};
 pub use sum::{IndexCount, IndexMax, IndexMean, IndexMin, IndexPlan, IndexSum, Skipped};
 pub use sum::{SegmentCount, SegmentMax, SegmentMean, SegmentMin, SegmentSum};
 pub use trim::{Edge, ImageFilter, Rolling, Sample, SegmentStatistic, Stack, Statistic, Trim};
 pub use wgpu;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,6 +1,6 @@
 //! Sorts, ranks and top-k. Every run gets unsorted keys, and every result is checked in full.
 
-use rankfold::{Argsort, Context, Key, Rank, Segments, Sort, SortPairs, Ties, TopK};
+use rankfold::{Argsort, Context, Key, Rank, Sort, SortPairs, Ties, TopK};
 use serde_json::{Value, json};
 
 use crate::harness::{Bench, Case, Outcome, Peer, Scale, copy, data, expect_equal};
@@ -60,7 +60,7 @@ fn torch(request: Value) -> Peer {
 
 /// Gives the context its verdict on subgroups, without which recorded work avoids them.
 fn check_subgroups(gpu: &Context) -> Outcome {
-    Ok(pollster::block_on(Sort::<u32>::new(gpu).prepare(1 << 16))?)
+    Ok(Sort::<u32>::new(gpu).prepare(1 << 16)?)
 }
 
 fn argsort(name: &str, n: usize, row: usize) -> Case {
@@ -80,8 +80,8 @@ fn time_segments(bench: &mut Bench, n: usize) -> Outcome {
         (start < n as u32).then(|| (f64::from(start) + len).min(n as f64) as u32)
     };
     let offsets: Vec<u32> = std::iter::successors(Some(0), next).collect();
-    let segments = Segments::new(&bench.gpu(), &offsets)?;
-    time_argsort(bench, &offsets, |argsort| argsort.segments(&segments))
+    let segments = bench.gpu().upload(&offsets)?;
+    time_argsort(bench, &offsets, |argsort| argsort.segments_from(&segments))
 }
 
 fn time_argsort(

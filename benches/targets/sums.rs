@@ -151,9 +151,7 @@ impl Scatter {
     ) -> Outcome {
         let gpu = bench.gpu();
         // Among other things, this lets recorded sorts use subgroups.
-        pollster::block_on(
-            IndexSum::<f32>::new(&gpu).width(self.width).prepare(self.n, self.bins),
-        )?;
+        IndexSum::<f32>::new(&gpu).width(self.width).prepare(self.n, self.bins)?;
         let plan =
             planned.then(|| IndexSum::<f32>::new(&gpu).plan(indices, self.bins)).transpose()?;
         let (indices, values, sums) =

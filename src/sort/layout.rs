@@ -7,38 +7,23 @@ use crate::gpu::{Context, GpuArray, RawArray, Work};
 use crate::passes::order::Lines;
 use crate::shape::{Shape, check_offsets};
 
-/// Segments of mixed lengths to sort or rank: segment `s` is `offsets[s]..offsets[s + 1]`.
-///
-/// ```
-/// use rankfold::{Context, Segments, Sort};
-///
-/// let gpu = Context::new()?;
-/// let mut keys = [3, 1, 2, 9, 8];
-/// Sort::<i32>::new(&gpu).segments(&Segments::new(&gpu, &[0, 3, 3, 5])?).run(&mut keys)?;
-/// assert_eq!(keys, [1, 2, 3, 8, 9]);
-/// # Ok::<(), rankfold::Error>(())
-/// ```
+/// Segment `s` is `offsets[s]..offsets[s + 1]`.
 #[derive(Clone, Debug)]
-pub struct Segments {
+pub(super) struct Segments {
     offsets: GpuArray<u32>,
     on_host: Option<Arc<[u32]>>,
     longest: usize,
 }
 
 impl Segments {
-    /// Checks and uploads `n + 1` offsets for `n` segments. They must never fall.
-    pub fn new(gpu: &Context, offsets: &[u32]) -> Result<Self> {
+    pub(super) fn upload(gpu: &Context, offsets: &[u32]) -> Result<Self> {
         check_offsets(offsets, usize::MAX)?;
         let longest =
             offsets.windows(2).map(|pair| (pair[1] - pair[0]) as usize).max().unwrap_or(0);
         Ok(Self { offsets: gpu.upload(offsets)?, on_host: Some(offsets.into()), longest })
     }
 
-    /// Offsets that are already on the GPU, and are read each time that work runs.
-    ///
-    /// Recorded work cannot report an error: if they fall or pass the data's end, it treats
-    /// them as no segments at all. Calls on slices read them back and do report it.
-    pub fn from_gpu(offsets: &GpuArray<u32>) -> Self {
+    pub(super) fn on_gpu(offsets: &GpuArray<u32>) -> Self {
         Self { offsets: offsets.clone(), on_host: None, longest: usize::MAX }
     }
 
@@ -62,6 +47,8 @@ pub(super) enum Layout {
     Along(Shape),
     Segments(Segments),
     Counted(GpuArray<u32>),
+    /// A builder cannot fail, so its error waits here for the call.
+    Refused(Error),
 }
 
 /// A layout applied to an array.
@@ -90,6 +77,7 @@ impl Layout {
     /// Declares [`Self::array`] as the next argument of `work`.
     pub(super) fn divide(&self, work: &mut Work, len: usize) -> Result<Divided> {
         let (lines, strided, covered) = match self {
+            Self::Refused(error) => return Err(error.clone()),
             Self::Counted(_) => (Lines::Counted(work.input::<u32>("count", 1)), None, false),
             Self::Segments(segments) => {
                 let offsets = work.input::<u32>("offsets", segments.offsets.len());

@@ -15,7 +15,6 @@ mod top_k;
 pub use argsort::Argsort;
 pub use in_place::{Sort, SortPairs};
 pub use key::{Key, Payload, UnsignedKey};
-pub use layout::Segments;
 pub use rank::{Rank, Ties};
 pub use rank_sort::RankSort;
 pub use top_k::TopK;

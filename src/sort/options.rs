@@ -123,12 +123,27 @@ macro_rules! shared_methods {
         }
     };
     (@segments) => {
-        /// Treats each segment on its own, in place of any other layout.
+        /// Treats each segment `offsets[s]..offsets[s + 1]` on its own, in place of any other layout.
         ///
-        /// Keys outside every segment stay where they are, have the position 0, and take no rank.
+        /// The offsets are uploaded once, here. If they fall or pass the end of the keys, every call
+        /// is an error. Keys outside every segment stay where they are, have the position 0, and
+        /// take no rank.
         #[must_use]
-        pub fn segments(mut self, segments: &$crate::Segments) -> Self {
-            self.options.layout = $crate::sort::layout::Layout::Segments(segments.clone());
+        pub fn segments(mut self, offsets: &[u32]) -> Self {
+            use $crate::sort::layout::{Layout, Segments};
+            let segments = Segments::upload(&self.options.gpu, offsets);
+            self.options.layout = segments.map_or_else(Layout::Refused, Layout::Segments);
+            self
+        }
+
+        /// [`segments`](Self::segments), with offsets that the GPU reads each time that work runs.
+        ///
+        /// Recorded work cannot report bad offsets, and takes them as no segments at all. Calls on
+        /// slices read them back and do report them.
+        #[must_use]
+        pub fn segments_from(mut self, offsets: &$crate::GpuArray<u32>) -> Self {
+            use $crate::sort::layout::{Layout, Segments};
+            self.options.layout = Layout::Segments(Segments::on_gpu(offsets));
             self
         }
     };
@@ -159,7 +174,13 @@ macro_rules! shared_methods {
     (@prepare) => {
         /// Gets ready to record work on `len` keys: compiles kernels, grows the scratch, and checks
         /// whether this device's subgroups can be trusted. Until then, recorded work avoids them.
-        pub async fn prepare(&self, len: usize) -> $crate::Result<()> {
+        #[cfg(not(target_family = "wasm"))]
+        pub fn prepare(&self, len: usize) -> $crate::Result<()> {
+            pollster::block_on(self.prepare_async(len))
+        }
+
+        /// [`prepare`](Self::prepare), without blocking.
+        pub async fn prepare_async(&self, len: usize) -> $crate::Result<()> {
             let gpu = &self.options.gpu;
             gpu.prepare(&$crate::passes::order::plan_checked(gpu, |profile| self.plan(profile, len)).await?)
         }

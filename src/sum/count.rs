@@ -39,7 +39,13 @@ impl IndexCount {
     }
 
     /// Compiles and allocates what `record` needs for these sizes.
-    pub async fn prepare(&self, updates: usize, targets: usize) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare(&self, updates: usize, targets: usize) -> Result<()> {
+        pollster::block_on(self.prepare_async(updates, targets))
+    }
+
+    /// `prepare`, without blocking.
+    pub async fn prepare_async(&self, updates: usize, targets: usize) -> Result<()> {
         self.prepare_rule(Rule::COUNT, updates, targets).await
     }
 
@@ -73,7 +79,13 @@ impl IndexCount {
     }
 
     /// Compiles what `record_planned` needs.
-    pub async fn prepare_planned(&self, plan: &IndexPlan) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare_planned(&self, plan: &IndexPlan) -> Result<()> {
+        pollster::block_on(self.prepare_planned_async(plan))
+    }
+
+    /// `prepare_planned`, without blocking.
+    pub async fn prepare_planned_async(&self, plan: &IndexPlan) -> Result<()> {
         let task = self.planned_task(Rule::COUNT, plan.targets(), plan, None)?;
         self.gpu.prepare(&grouping::plan_reducing(&self.gpu.profile(), task)?)
     }
@@ -119,7 +131,13 @@ impl SegmentCount {
     }
 
     /// Compiles what `record` needs.
-    pub async fn prepare(&self, segments: usize) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare(&self, segments: usize) -> Result<()> {
+        pollster::block_on(self.prepare_async(segments))
+    }
+
+    /// `prepare`, without blocking.
+    pub async fn prepare_async(&self, segments: usize) -> Result<()> {
         self.gpu.prepare(&self.lengths_work(segments)?)
     }
 

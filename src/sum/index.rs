@@ -168,7 +168,13 @@ impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
     }
 
     /// Compiles and allocates what [`record`](Self::record) needs for these numbers of rows.
-    pub async fn prepare(&self, updates: usize, targets: usize) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare(&self, updates: usize, targets: usize) -> Result<()> {
+        pollster::block_on(self.prepare_async(updates, targets))
+    }
+
+    /// [`prepare`](Self::prepare), without blocking.
+    pub async fn prepare_async(&self, updates: usize, targets: usize) -> Result<()> {
         self.prepare_rule(rule::<T, R>(), updates, targets).await
     }
 

@@ -146,7 +146,13 @@ impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
     }
 
     /// Compiles and allocates what [`record_planned`](Self::record_planned) needs for `plan`.
-    pub async fn prepare_planned(&self, plan: &IndexPlan) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare_planned(&self, plan: &IndexPlan) -> Result<()> {
+        pollster::block_on(self.prepare_planned_async(plan))
+    }
+
+    /// [`prepare_planned`](Self::prepare_planned), without blocking.
+    pub async fn prepare_planned_async(&self, plan: &IndexPlan) -> Result<()> {
         let Layout { updates, targets } = plan.layout;
         let task = Task { rule: rule::<T, R>(), updates, targets, width: self.width };
         self.gpu.prepare(&grouping::plan_reducing(&self.gpu.profile(), task)?)

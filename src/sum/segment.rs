@@ -102,7 +102,13 @@ impl<T: Number, R: Reduction<T>> SegmentReduce<T, R> {
     }
 
     /// Compiles and allocates what [`record`](Self::record) needs for `rows` rows of values.
-    pub async fn prepare(&self, rows: usize, segments: usize) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare(&self, rows: usize, segments: usize) -> Result<()> {
+        pollster::block_on(self.prepare_async(rows, segments))
+    }
+
+    /// [`prepare`](Self::prepare), without blocking.
+    pub async fn prepare_async(&self, rows: usize, segments: usize) -> Result<()> {
         self.gpu.prepare(&self.work(rows, segments)?)
     }
 

@@ -104,7 +104,13 @@ macro_rules! routes {
             }
 
             /// Compiles the kernels and grows the scratch that [`record`](Self::record) needs.
-            pub async fn prepare(&self, shape: $crate::Shape) -> $crate::Result<()> {
+            #[cfg(not(target_family = "wasm"))]
+            pub fn prepare(&self, shape: $crate::Shape) -> $crate::Result<()> {
+                pollster::block_on(self.prepare_async(shape))
+            }
+
+            /// [`prepare`](Self::prepare), without blocking.
+            pub async fn prepare_async(&self, shape: $crate::Shape) -> $crate::Result<()> {
                 self.task.prepare(shape).await
             }
 

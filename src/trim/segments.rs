@@ -146,7 +146,13 @@ impl<T: Sample> SegmentStatistic<T> {
     }
 
     /// Compiles the kernels and grows the scratch that [`record`](Self::record) needs.
-    pub async fn prepare(&self, segments: usize, samples: usize) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn prepare(&self, segments: usize, samples: usize) -> Result<()> {
+        pollster::block_on(self.prepare_async(segments, samples))
+    }
+
+    /// [`prepare`](Self::prepare), without blocking.
+    pub async fn prepare_async(&self, segments: usize, samples: usize) -> Result<()> {
         let plan = |profile: &Profile| self.plan(profile, segments, samples, false);
         self.gpu.prepare(&plan_checked(&self.gpu, plan).await?)
     }

@@ -1,9 +1,9 @@
 //! Bad input gets a typed error, and leaves the caller's data alone.
 
-use rankfold::{Argsort, Error, Rank, RankSort, Segments, Shape, Sort, SortPairs, TopK};
+use rankfold::{Argsort, Error, Rank, RankSort, Shape, Sort, SortPairs, TopK};
 
 use super::inputs::{self, Pattern};
-use crate::support::{Guarded, portable, submit, wait};
+use crate::support::{Guarded, portable, submit};
 
 #[test]
 fn lengths_must_agree() {
@@ -63,7 +63,7 @@ fn sizes_past_a_limit_are_refused_with_the_limit() {
         ((1 << 25) + 1, 1 << 25)
     );
     assert_eq!(
-        limit_of(wait(Argsort::<f64>::new(gpu).prepare(usize::MAX)).unwrap_err()),
+        limit_of(Argsort::<f64>::new(gpu).prepare(usize::MAX).unwrap_err()),
         (u64::MAX, 1 << 24)
     );
 }
@@ -72,13 +72,14 @@ fn sizes_past_a_limit_are_refused_with_the_limit() {
 fn bad_offsets_are_an_error_on_slices() {
     let gpu = portable();
     let falling = Error::FallingOffset { position: 2, value: 1, previous: 2 };
-    assert_eq!(Segments::new(gpu, &[0, 2, 1]).unwrap_err(), falling);
-    assert!(matches!(Segments::new(gpu, &[]), Err(Error::TooSmall { actual: 0, limit: 1, .. })));
     let mut keys = [3, 2, 1];
-    let past_end = Sort::new(gpu).segments(&Segments::new(gpu, &[0, 4, 5]).unwrap()).run(&mut keys);
+    assert_eq!(Sort::new(gpu).segments(&[0, 2, 1]).run(&mut keys).unwrap_err(), falling);
+    let no_offsets = Rank::new(gpu).segments(&[]).run(&keys);
+    assert!(matches!(no_offsets, Err(Error::TooSmall { actual: 0, limit: 1, .. })));
+    let past_end = Sort::new(gpu).segments(&[0, 4, 5]).run(&mut keys);
     assert_eq!(past_end, Err(Error::OffsetPastEnd { position: 1, value: 4, len: 3 }));
-    let on_gpu = Segments::from_gpu(&gpu.upload(&[0, 2, 1]).unwrap());
-    assert_eq!(Sort::new(gpu).segments(&on_gpu).run(&mut keys), Err(falling));
+    let on_gpu = gpu.upload(&[0, 2, 1]).unwrap();
+    assert_eq!(Sort::new(gpu).segments_from(&on_gpu).run(&mut keys), Err(falling));
     assert_eq!(keys, [3, 2, 1]);
 }
 
@@ -92,11 +93,11 @@ fn bad_offsets_in_recorded_work_sort_nothing() {
         &[u32::MAX, 0, u32::MAX],
         &[8000, 0, 8000, 0, 8000],
     ] {
-        let segments = Segments::from_gpu(&gpu.upload(offsets).unwrap());
+        let segments = gpu.upload(offsets).unwrap();
         let (array, ranks) = (Guarded::new(gpu, &keys), Guarded::output(gpu, keys.len()));
         submit(gpu, |encoder| {
-            Sort::new(gpu).segments(&segments).record(encoder, &array.array)?;
-            Rank::new(gpu).segments(&segments).record(encoder, &array.array, &ranks.array)
+            Sort::new(gpu).segments_from(&segments).record(encoder, &array.array)?;
+            Rank::new(gpu).segments_from(&segments).record(encoder, &array.array, &ranks.array)
         })
         .unwrap();
         assert_eq!(

@@ -1,6 +1,6 @@
 //! Axes, segments and counts.
 
-use rankfold::{Segments, Shape, SortPairs};
+use rankfold::{Shape, SortPairs};
 
 use super::inputs::{self, PATTERNS, Pattern};
 use super::oracle::{self, Direction, Layout};
@@ -47,7 +47,8 @@ fn segments_of_mixed_lengths() {
 
 #[test]
 fn segments_around_a_window_a_batch_and_a_tile() {
-    let edges = [2015, 2016, 2017, 2303, 2304, 2305, 3328, 3329, 1567, 1568, 1792, 1793, 4608, 4609];
+    let edges =
+        [2015, 2016, 2017, 2303, 2304, 2305, 3328, 3329, 1567, 1568, 1792, 1793, 4608, 4609];
     for lead in [0, 1, 225, 1567] {
         let offsets = inputs::offsets(0, [lead].into_iter().chain(edges).chain([0, 0, 1]));
         let (len, layout) = (offsets[offsets.len() - 1] as usize, Layout::Segments(offsets));
@@ -98,7 +99,7 @@ fn an_odd_number_of_passes_leaves_short_segments_sorted() {
     let offsets = inputs::offsets(3, [40, 5000, 7, 2000]);
     let keys: Vec<u32> =
         inputs::keys::<u32>(Pattern::Random, 7060, 6).into_iter().map(|key| key >> 8).collect();
-    let sort = SortPairs::new(gpu).key_bits(24).segments(&Segments::new(gpu, &offsets).unwrap());
+    let sort = SortPairs::new(gpu).key_bits(24).segments(&offsets);
     let expected = oracle::sorted(&keys, &Layout::Segments(offsets), Direction::UP).sources;
     assert_eq!(
         runner::pairs(gpu, Route::Recorded, &sort, &keys),

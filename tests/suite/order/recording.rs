@@ -1,14 +1,14 @@
 //! What a renderer relies on: bounded scratch, and no allocation in a frame.
 
 use rankfold::unstable::{self, memory_use};
-use rankfold::{Argsort, Context, Key, Segments, Shape, Sort, SortPairs};
+use rankfold::{Argsort, Context, Key, Shape, Sort, SortPairs};
 
 use super::inputs::{self, Pattern};
 use super::oracle::{self, Direction, Layout};
-use crate::support::{assert_same_bits, native, open, portable, submit, wait};
+use crate::support::{assert_same_bits, native, open, portable, submit};
 
 fn assert_scratch_is_bounded<K: Key>(gpu: &Context) {
-    let unknown_segments = Segments::from_gpu(&gpu.zeros(1 << 20).unwrap());
+    let unknown_segments = gpu.zeros(1 << 20).unwrap();
     for row in [2, 33, 1793, 2305, 3329, 3585, 4609, 5121, 9217, 100_000, 1 << 24] {
         let len = (1 << 24) / row * row;
         let (key_bytes, word_bytes) = ((len * size_of::<K>()) as f64, 4.0 * len as f64);
@@ -18,7 +18,7 @@ fn assert_scratch_is_bounded<K: Key>(gpu: &Context) {
                 let layouts = [
                     object.clone().rows(row),
                     object.clone().along(Shape::frames(row, len / row)),
-                    object.segments(&unknown_segments),
+                    object.segments_from(&unknown_segments),
                 ];
                 layouts.map(|object| object.scratch_bytes(len).unwrap()).into_iter().max().unwrap()
                     as f64
@@ -51,7 +51,7 @@ fn frames_allocate_nothing_once_prepared() {
     submit(&gpu, |encoder| argsort.record(encoder, &depths, &order)).unwrap();
     assert_eq!(unstable::subgroup_sorts_work(&gpu), None);
     gpu.release_memory();
-    wait(argsort.prepare(capacity)).unwrap();
+    argsort.prepare(capacity).unwrap();
     assert_eq!(memory_use(&gpu).scratch_bytes, argsort.scratch_bytes(capacity).unwrap());
 
     let mut created = Vec::new();

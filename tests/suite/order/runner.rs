@@ -1,6 +1,6 @@
 //! Runs each operation through a chosen route, and compares it with the oracle.
 
-use rankfold::{Argsort, Context, Key, Rank, Segments, Sort, SortPairs, Ties, TopK};
+use rankfold::{Argsort, Context, Key, Rank, Sort, SortPairs, Ties, TopK};
 
 use super::oracle::{self, Direction, Layout, TestKey};
 use crate::support::{Guarded, Route, assert_same_bits, submit, wait};
@@ -12,9 +12,9 @@ macro_rules! laid_out {
             Layout::Whole => $object,
             Layout::Rows(len) => $object.rows(*len),
             Layout::Along(shape) => $object.along(*shape),
-            Layout::Segments(offsets) => $object.segments(&Segments::new($gpu, offsets).unwrap()),
+            Layout::Segments(offsets) => $object.segments(offsets),
             Layout::GpuSegments(offsets) => {
-                $object.segments(&Segments::from_gpu(&Guarded::new($gpu, offsets).array))
+                $object.segments_from(&Guarded::new($gpu, offsets).array)
             }
             Layout::Counted(count) => {
                 let ($counted, $count) = ($object, Guarded::new($gpu, &[*count]).array);
@@ -39,7 +39,7 @@ pub fn argsort<K: Key>(gpu: &Context, route: Route, argsort: &Argsort<K>, keys: 
         Route::Async => wait(argsort.run_async(keys)).unwrap(),
         Route::Recorded => {
             let (input, output) = (Guarded::new(gpu, keys), Guarded::output(gpu, keys.len()));
-            wait(argsort.prepare(keys.len())).unwrap();
+            wait(argsort.prepare_async(keys.len())).unwrap();
             submit(gpu, |encoder| argsort.record(encoder, &input.array, &output.array)).unwrap();
             assert_same_bits(&input.read(), keys, "the keys of an argsort");
             output.read()
@@ -57,7 +57,7 @@ macro_rules! sorted_by {
             Route::Async => wait(sort.run_async(&mut keys)).unwrap(),
             Route::Recorded => {
                 let array = Guarded::new($gpu, &keys);
-                wait(sort.prepare(keys.len())).unwrap();
+                wait(sort.prepare_async(keys.len())).unwrap();
                 submit($gpu, |encoder| sort.record(encoder, &array.array)).unwrap();
                 keys = array.read();
             }
@@ -81,7 +81,7 @@ pub fn pairs<K: Key>(
         Route::Async => wait(sort.run_async(&mut keys, &mut payloads)).unwrap(),
         Route::Recorded => {
             let arrays = (Guarded::new(gpu, &keys), Guarded::new(gpu, &payloads));
-            wait(sort.prepare(keys.len())).unwrap();
+            wait(sort.prepare_async(keys.len())).unwrap();
             submit(gpu, |encoder| sort.record(encoder, &arrays.0.array, &arrays.1.array)).unwrap();
             (keys, payloads) = (arrays.0.read(), arrays.1.read());
         }

@@ -3,7 +3,7 @@
 use rankfold::unstable::memory_use;
 use rankfold::{Context, IndexCount, IndexMax, IndexMean, IndexSum, SegmentMean};
 
-use crate::support::{native, open, portable, portable_options, submit, wait};
+use crate::support::{native, open, portable, portable_options, submit};
 
 fn sizes() -> impl Iterator<Item = usize> + Clone {
     [0, 1].into_iter().chain((6..29).flat_map(|bits| [(1 << bits) + 1, 3 << (bits - 1), 1 << bits]))
@@ -52,8 +52,8 @@ fn prepared_work_creates_no_buffer_after_its_first_frame() {
     let sum = IndexSum::<u32>::new(&gpu);
     let [sums, indices, values] = [0, 1, 2].map(|value| gpu.upload(&[value; 1000]).unwrap());
     let plan = sum.plan(&[1; 1000], 1000).unwrap();
-    wait(sum.prepare(1000, 1000)).unwrap();
-    wait(sum.prepare_planned(&plan)).unwrap();
+    sum.prepare(1000, 1000).unwrap();
+    sum.prepare_planned(&plan).unwrap();
     let scratch = memory_use(&gpu).scratch_bytes;
     let frame = || {
         submit(&gpu, |encoder| {

@@ -9,7 +9,7 @@ use rankfold::{Edge, Error, Rolling, Shape, Stack, Statistic};
 use super::calls::{Call, Sets};
 use super::oracle::{Average, Cut, Window};
 use super::samples::{EDGES, TestSample};
-use crate::support::{Route, assert_same_bits, open, portable, portable_options, submit, wait};
+use crate::support::{Route, assert_same_bits, open, portable, portable_options, submit};
 
 const AVERAGE: Average = Average::Trimmed(Cut::Fractions(0.1, 0.2));
 
@@ -122,7 +122,7 @@ fn recording_after_prepare_stays_in_the_scratch_that_was_announced() {
     let gpu = &open(portable_options());
     let (shape, samples) = (Shape::flat(5000), gpu.upload(&bytes(5000)).unwrap());
     let (results, rolling) = (gpu.zeros(5000).unwrap(), Rolling::new(gpu, 70, Statistic::Median));
-    wait(rolling.prepare(shape)).unwrap();
+    rolling.prepare(shape).unwrap();
     let announced = rolling.scratch_bytes(shape).unwrap();
     assert!(announced > 0);
     assert_eq!(unstable::memory_use(gpu).scratch_bytes, announced);

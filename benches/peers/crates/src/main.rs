@@ -63,7 +63,9 @@ fn keys(gpu: &Context, n: u32) -> Outcome<f64> {
 fn pairs(gpu: &Context, n: u32, portable: bool) -> Outcome<f64> {
     let (device, queue) = (&gpu.device, &gpu.queue);
     let (mut interleaved, mut apart) = match portable {
-        true => (KeyValueSorter::new(device, queue), KeyValueSoaSorter::new_portable(device, queue)),
+        true => {
+            (KeyValueSorter::new(device, queue), KeyValueSoaSorter::new_portable(device, queue))
+        }
         false => (KeyValueSorter::from_context(gpu), KeyValueSoaSorter::from_context(gpu)),
     };
     let (input, output) = (random_words(gpu, 2 * n), random_words(gpu, 2 * n));
