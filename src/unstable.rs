@@ -38,6 +38,11 @@ pub fn memory_use(gpu: &Context) -> MemoryUse {
     gpu.memory_use()
 }
 
+/// Makes these of the coming allocations fail, counting the next as 0.
+pub fn fail_allocations(gpu: &Context, coming: std::ops::Range<u64>) {
+    gpu.fail_allocations(coming);
+}
+
 /// Runs what `record` records, and gives each dispatch's kernel and milliseconds.
 pub async fn time_dispatches(
     gpu: &Context,

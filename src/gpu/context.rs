@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use wgpu::BufferUsages;
+
 use super::adapter::{self, Options};
 use super::host_copy::Copier;
 use super::memory::{ARRAY_USAGE, Allocator, MemoryUse, Pool, SMALLEST_BUDGET, Scratch};
@@ -19,6 +21,9 @@ use crate::error::{Error, Result, check_len};
 /// A GPU device with its compiled kernels and reusable memory.
 ///
 /// Open one and keep it. Clones are cheap and share everything, also between threads.
+///
+/// Any future may be dropped midway, and the context stays usable, as it does after every error but
+/// [`Error::DeviceLost`]. A slice that such a call was to write may then hold part of its result.
 ///
 /// ```
 /// let gpu = rankfold::Context::new()?;
@@ -132,8 +137,9 @@ impl Context {
     pub fn zeros<T: Element>(&self, len: usize) -> Result<GpuArray<T>> {
         let bytes = (len as u64).saturating_mul(size_of::<T>() as u64).max(1);
         let size = bytes.checked_next_multiple_of(16).unwrap_or(u64::MAX);
-        let usage = ARRAY_USAGE | wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
-        Ok(GpuArray::owning(self.shared.allocator.buffer("rankfold array", size, usage)?, len))
+        let usage =
+            ARRAY_USAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
+        Ok(GpuArray::owning(self.shared.buffer("rankfold array", size, usage)?, len))
     }
 
     /// A new array that holds `data`. It does not wait for the GPU.
@@ -152,7 +158,7 @@ impl Context {
     pub fn write<T: Element>(&self, array: &GpuArray<T>, data: &[T]) -> Result<()> {
         check_len("data", data.len(), array.len())?;
         let raw = array.raw();
-        raw.require(wgpu::BufferUsages::COPY_DST)?;
+        raw.require(BufferUsages::COPY_DST)?;
         if !raw.offset.is_multiple_of(4) {
             return Err(Error::Misaligned { offset: raw.offset, alignment: 4 });
         }
@@ -201,6 +207,7 @@ impl Context {
     /// Frees the scratch and staging memory that is kept for later calls. Work under way is unharmed.
     pub fn release_memory(&self) {
         lock(&self.shared.scratch).0.clear();
+        lock(&self.shared.placeholders).take();
         self.shared.blocks.release();
         self.shared.staging.release();
         self.shared.pool.release();
@@ -231,6 +238,12 @@ impl Context {
             shared: self.shared.clone(),
             knobs: self.knobs.iter().chain(knobs).copied().collect(),
         }
+    }
+
+    pub(crate) fn fail_allocations(&self, coming: std::ops::Range<u64>) {
+        let allocator = &self.shared.allocator;
+        let next = allocator.created.load(Relaxed);
+        *lock(&allocator.doomed) = next + coming.start..next.saturating_add(coming.end);
     }
 
     pub(crate) fn memory_use(&self) -> MemoryUse {

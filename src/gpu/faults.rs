@@ -1,8 +1,5 @@
 //! Turns wgpu's errors into this crate's, without touching the device's own error handler.
 
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
-
 use wgpu::{ErrorFilter, ErrorScopeGuard};
 
 use crate::error::{Error, Result};
@@ -35,16 +32,22 @@ impl Watch {
 }
 
 /// Runs `calls` and reports wgpu's errors at once.
-///
-/// A browser reports them only later, so there they go on to an enclosing watch or the handler.
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-    if cfg!(target_family = "wasm") {
-        return calls();
-    }
+    use std::task::{Context, Poll, Waker};
+
     let watch = Watch::open(device);
     let result = calls();
-    match pin!(watch.close()).poll(&mut Context::from_waker(Waker::noop())) {
+    match std::pin::pin!(watch.close()).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(Err(error)) => Err(error),
+        // wgpu raises no error on a lost device: it silently does nothing.
+        _ if device.as_core().is_some_and(|core| !core.is_valid()) => Err(Error::DeviceLost),
         _ => result,
     }
+}
+
+/// A browser reports errors only later, so they go on to an enclosing watch or to the handler.
+#[cfg(target_family = "wasm")]
+pub(super) fn catch<T>(_: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+    calls()
 }

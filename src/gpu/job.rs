@@ -53,8 +53,7 @@ impl<'host> Job<'host> {
     /// An array of unknown contents, aligned for vectors. It must not outlive the job.
     pub(crate) fn array<T: Element>(&mut self, len: usize) -> Result<GpuArray<T>> {
         let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
-        let pooled =
-            self.checked(|job| job.gpu.shared.pool.lease(&job.gpu.shared.allocator, bytes))?;
+        let pooled = self.checked(|job| job.gpu.shared.pool.lease(&job.gpu.shared, bytes))?;
         let array = GpuArray::owning(pooled.buffer.clone(), len);
         self.arrays.push(pooled);
         Ok(array)
@@ -124,8 +123,12 @@ impl<'host> Job<'host> {
                 self.checked(|job| job.gpu.shared.staging.take(&job.gpu, MapMode::Write, bytes))?
             }
         };
-        staging.mapped(&self.gpu).await?;
-        Ok(staging)
+        let mapped = staging.mapped(&self.gpu).await;
+        if mapped.is_err() {
+            // A buffer that was never allocated fails to map too, on a sound device.
+            self.await_verdicts().await?;
+        }
+        mapped.map(|()| staging)
     }
 
     /// Runs `work` on `arguments`, given in the order in which it declared them.
@@ -133,7 +136,7 @@ impl<'host> Job<'host> {
         self.checked(|job| {
             let Job { gpu, scratch, .. } = job;
             let mut encoder = gpu.device().create_command_encoder(&Default::default());
-            let lease = |bytes| gpu.shared.pool.lease(&gpu.shared.allocator, bytes);
+            let lease = |bytes| gpu.shared.pool.lease(&gpu.shared, bytes);
             gpu.record_with(&mut encoder, work, arguments, || {
                 scratch.assign(&work.scratch, lease)
             })?;
@@ -272,7 +275,14 @@ impl<'host> Job<'host> {
     async fn await_verdicts(&mut self) -> Result<()> {
         #[cfg(target_family = "wasm")]
         for verdict in std::mem::take(&mut self.verdicts) {
-            verdict.await?;
+            if let Err(error) = verdict.await {
+                // Any buffer that is held or cached may be the one that was never allocated.
+                self.arrays.clear();
+                self.scratch.0.clear();
+                self.uploads.clear();
+                self.gpu.release_memory();
+                return Err(error);
+            }
         }
         Ok(())
     }

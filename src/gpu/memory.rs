@@ -1,11 +1,12 @@
 //! Allocation of device memory, and its reuse between calls.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use wgpu::BufferUsages;
 
-use super::context::lock;
+use super::context::{Shared, lock};
 use super::faults;
 use crate::error::{Error, Result};
 
@@ -13,10 +14,8 @@ pub(super) const DEFAULT_BUDGET: u64 = 512 << 20;
 pub(super) const SMALLEST_BUDGET: u64 = 4 << 20;
 const MOST_IDLE_BUFFERS: usize = 64;
 
-pub(super) const ARRAY_USAGE: BufferUsages = BufferUsages::STORAGE
-    .union(BufferUsages::COPY_SRC)
-    .union(BufferUsages::COPY_DST)
-    .union(BufferUsages::INDIRECT);
+pub(super) const ARRAY_USAGE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
 /// Rounds up by at most 1/32, so that a size that creeps upward does not allocate at every call.
 pub(super) fn allocation_size(bytes: u64) -> u64 {
@@ -41,6 +40,8 @@ pub(super) struct Allocator {
     device: wgpu::Device,
     max_buffer_size: u64,
     pub created: AtomicU64,
+    /// The values of `created` at which tests make an allocation fail.
+    pub doomed: Mutex<Range<u64>>,
 }
 
 impl Allocator {
@@ -49,20 +50,21 @@ impl Allocator {
             device: device.clone(),
             max_buffer_size: device.limits().max_buffer_size & !15,
             created: AtomicU64::new(0),
+            doomed: Mutex::default(),
         }
     }
 
-    pub(super) fn buffer(
-        &self,
-        label: &str,
-        size: u64,
-        usage: BufferUsages,
-    ) -> Result<wgpu::Buffer> {
+    fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         if size > self.max_buffer_size {
             let what = "on this device, the size of a buffer in bytes".into();
             return Err(Error::TooLarge { what, actual: size, limit: self.max_buffer_size });
         }
-        self.created.fetch_add(1, Relaxed);
+        let usage = match lock(&self.doomed).contains(&self.created.fetch_add(1, Relaxed)) {
+            false => usage,
+            // When a browser fails, it hands out an invalid buffer and says so later.
+            true if cfg!(target_family = "wasm") => BufferUsages::empty(),
+            true => return Err(Error::OutOfMemory),
+        };
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         faults::catch(&self.device, || Ok(self.device.create_buffer(&descriptor)))
@@ -74,6 +76,25 @@ impl Allocator {
             bytes
         } else {
             allocation_size(bytes).min(self.max_buffer_size)
+        }
+    }
+}
+
+impl Shared {
+    /// A new buffer. If memory is short, the idle buffers of calls on slices give way.
+    pub(super) fn buffer(
+        &self,
+        label: &str,
+        size: u64,
+        usage: BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        match self.allocator.buffer(label, size, usage) {
+            Err(Error::OutOfMemory) => {
+                self.staging.release();
+                self.pool.release();
+                self.allocator.buffer(label, size, usage)
+            }
+            outcome => outcome,
         }
     }
 }
@@ -130,6 +151,14 @@ pub(super) struct Pooled {
     _charge: Charge,
 }
 
+/// A browser would hold the memory until it collects garbage. Submitted work is unharmed.
+#[cfg(target_family = "wasm")]
+impl Drop for Pooled {
+    fn drop(&mut self) {
+        self.buffer.destroy();
+    }
+}
+
 impl std::borrow::Borrow<wgpu::Buffer> for Pooled {
     fn borrow(&self) -> &wgpu::Buffer {
         &self.buffer
@@ -155,32 +184,26 @@ impl Pool {
     }
 
     /// An array buffer at most an eighth larger than a new one would be.
-    pub(super) fn lease(&self, allocator: &Allocator, bytes: u64) -> Result<Pooled> {
-        let size = allocator.rounded(bytes);
+    pub(super) fn lease(&self, shared: &Shared, bytes: u64) -> Result<Pooled> {
+        let size = shared.allocator.rounded(bytes);
         let mut idle = lock(&self.idle);
         match idle.iter().rposition(|held| (size..=size + size / 8).contains(&held.buffer.size())) {
             Some(index) => Ok(idle.remove(index)),
             None => {
                 drop(idle);
-                self.allocate(allocator, size, ARRAY_USAGE)
+                self.allocate(shared, size, ARRAY_USAGE)
             }
         }
     }
 
     pub(super) fn allocate(
         &self,
-        allocator: &Allocator,
+        shared: &Shared,
         size: u64,
         usage: BufferUsages,
     ) -> Result<Pooled> {
         self.make_room(size);
-        let buffer = allocator.buffer("rankfold pooled", size, usage).or_else(|error| {
-            if error != Error::OutOfMemory {
-                return Err(error);
-            }
-            self.release();
-            allocator.buffer("rankfold pooled", size, usage)
-        })?;
+        let buffer = shared.buffer("rankfold pooled", size, usage)?;
         self.peak.fetch_max(self.total.fetch_add(size, Relaxed) + size, Relaxed);
         Ok(Pooled { buffer, _charge: Charge { total: self.total.clone(), bytes: size } })
     }

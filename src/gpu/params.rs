@@ -8,8 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use wgpu::BufferUsages;
 
-use super::context::lock;
-use super::memory::Allocator;
+use super::context::{Shared, lock};
 use crate::error::Result;
 
 const SMALLEST_BLOCK: u64 = 4096;
@@ -26,12 +25,7 @@ pub(super) struct Block {
 pub(super) struct Blocks(Mutex<VecDeque<Block>>);
 
 impl Blocks {
-    pub(super) fn holding(
-        &self,
-        allocator: &Allocator,
-        queue: &wgpu::Queue,
-        words: Vec<u32>,
-    ) -> Result<Block> {
+    pub(super) fn holding(&self, shared: &Shared, words: Vec<u32>) -> Result<Block> {
         let bytes = size_of_val(&words[..]) as u64;
         let mut blocks = lock(&self.0);
         let same = blocks.iter().rposition(|block| *block.words == *words);
@@ -46,14 +40,14 @@ impl Blocks {
                     None => {
                         let usage =
                             BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
-                        allocator.buffer(
+                        shared.buffer(
                             "rankfold parameters",
                             bytes.next_power_of_two().max(SMALLEST_BLOCK),
                             usage,
                         )?
                     }
                 };
-                queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
+                shared.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
                 Block { buffer, words: words.into() }
             }
         };

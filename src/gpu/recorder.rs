@@ -207,7 +207,7 @@ impl Context {
             self.shared.pipelines.get(self.device(), kernel)?;
         }
         self.placeholders()?;
-        self.shared_scratch(work).map(drop)
+        faults::catch(self.device(), || self.shared_scratch(work).map(drop))
     }
 
     pub(super) fn record_with(
@@ -248,11 +248,11 @@ impl Context {
     }
 
     fn shared_scratch(&self, work: &Work) -> Result<Vec<wgpu::Buffer>> {
-        let allocator = &self.shared.allocator;
+        let shared = &self.shared;
         let allocate = |bytes| {
-            allocator.buffer(
+            shared.buffer(
                 "rankfold scratch",
-                allocator.rounded(bytes),
+                shared.allocator.rounded(bytes),
                 super::memory::ARRAY_USAGE,
             )
         };
@@ -265,7 +265,7 @@ impl Context {
             return Ok(placeholders.clone());
         }
         let create = || {
-            self.shared.allocator.buffer(
+            self.shared.buffer(
                 "rankfold empty",
                 MAX_BINDINGS * SLOT_BYTES,
                 wgpu::BufferUsages::STORAGE,
@@ -319,7 +319,7 @@ impl Context {
         let launches = work.launches().map(|dispatch| Launch::new(&places, dispatch, &mut words));
         let launches = launches.collect::<Result<Vec<_>>>()?;
         let (block, bind_groups) = faults::catch(self.device(), || {
-            let block = self.shared.blocks.holding(&self.shared.allocator, self.queue(), words)?;
+            let block = self.shared.blocks.holding(&self.shared, words)?;
             let bind_groups: Vec<_> = launches
                 .iter()
                 .map(|launch| launch.bind_group(self.device(), &block.buffer))

@@ -115,7 +115,7 @@ impl IdleStaging {
             MapMode::Write => BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
             MapMode::Read => BufferUsages::MAP_READ | BufferUsages::COPY_DST,
         };
-        let memory = gpu.shared.pool.allocate(&gpu.shared.allocator, size, usage)?;
+        let memory = gpu.shared.pool.allocate(&gpu.shared, size, usage)?;
         let mut staging = Staging { memory, mode, mapping: None };
         if mode == MapMode::Write {
             staging.map(size, None);

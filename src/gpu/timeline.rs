@@ -55,8 +55,7 @@ impl Context {
         recorded?;
 
         let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-        let resolved =
-            self.shared.allocator.buffer("rankfold timestamps", 8 * u64::from(count), usage)?;
+        let resolved = self.shared.buffer("rankfold timestamps", 8 * u64::from(count), usage)?;
         encoder.resolve_query_set(&queries, 0..2 * kernels.len() as u32, &resolved, 0);
         self.queue().submit([encoder.finish()]);
         let ticks =
