@@ -3,8 +3,11 @@
 mod arrays;
 #[cfg(feature = "cli")]
 mod cli;
+mod devices;
+mod faults;
 mod order;
 mod sums;
 mod support;
+mod tour;
 mod trim;
 mod variants;

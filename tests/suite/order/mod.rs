@@ -4,7 +4,7 @@ mod cases;
 mod errors;
 mod inputs;
 mod layouts;
-mod oracle;
+pub mod oracle;
 mod ranks;
 mod recording;
 mod runner;

@@ -7,6 +7,6 @@ mod digest;
 mod drive;
 mod exact;
 mod generate;
-mod oracle;
+pub mod oracle;
 mod properties;
 mod streaming;

@@ -1,25 +1,23 @@
 //! Contexts, routes and comparisons that the tests share.
 
-use std::fmt::Debug;
-use std::sync::LazyLock;
+mod compare;
+mod setting;
+pub mod validation;
 
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+pub use compare::{assert_same_bits, digest};
 use rankfold::unstable::{self, Options};
 use rankfold::{Context, Element, GpuArray, Result, wgpu};
+pub use setting::Setting;
 
-/// Opens a context with dirty scratch. With no adapter the test fails.
-///
-/// `RANKFOLD_TEST_CHECKS=1` keeps naga's runtime checks on. `RANKFOLD_TEST_ADAPTER` is text that
-/// the adapter's name or driver must contain.
+/// Opens a context with dirty scratch, in the run's [`Setting`]. With no adapter the test fails.
 pub fn open(options: Options) -> Context {
-    let runtime_checks = std::env::var("RANKFOLD_TEST_CHECKS").is_ok_and(|value| value == "1");
-    let options = Options { dirty_scratch: true, runtime_checks, ..options };
+    let setting = Setting::get();
+    let options = setting.apply(Options { dirty_scratch: true, ..options });
     let gpu =
         pollster::block_on(unstable::open(&options)).unwrap_or_else(|error| panic!("{error}"));
-    let info = gpu.adapter_info();
-    assert_ne!(info.backend, wgpu::Backend::Gl);
-    let expected = std::env::var("RANKFOLD_TEST_ADAPTER").unwrap_or_default();
-    let found = format!("{} {} {}", info.name, info.driver, info.driver_info);
-    assert!(found.contains(&expected), "expected the adapter {expected:?}, found {found:?}");
+    setting.assert_adapter(&gpu.adapter_info());
     gpu
 }
 
@@ -38,6 +36,25 @@ pub fn portable() -> &'static Context {
 pub fn native() -> &'static Context {
     static GPU: LazyLock<Context> = LazyLock::new(|| open(Options::default()));
     &GPU
+}
+
+/// A context on a device opened as an application would, for one test at a time.
+pub fn callers() -> MutexGuard<'static, Context> {
+    static GPU: LazyLock<Mutex<Context>> = LazyLock::new(|| {
+        let setting = Setting::get();
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = wgpu::Backends::PRIMARY;
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, None);
+        let adapter = pollster::block_on(adapter).unwrap();
+        setting.assert_adapter(&adapter.get_info());
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+        Mutex::new(Context::from_device(device, queue))
+    });
+    let gpu = GPU.lock().unwrap_or_else(PoisonError::into_inner);
+    unstable::fail_allocations(&gpu, 0..0);
+    gpu
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,23 +115,4 @@ impl<T: Element> Guarded<T> {
         assert_same_bits(after, &Self::guard(), "the guard after the array");
         data.to_vec()
     }
-}
-
-/// Names the first difference, rather than printing both arrays.
-#[track_caller]
-pub fn assert_same_bits<T: Element>(actual: &[T], expected: &[T], what: impl Debug) {
-    assert_eq!(actual.len(), expected.len(), "the length of {what:?}");
-    if bytemuck::cast_slice::<T, u8>(actual) == bytemuck::cast_slice::<T, u8>(expected) {
-        return;
-    }
-    for (at, (actual, expected)) in actual.iter().zip(expected).enumerate() {
-        let same = bytemuck::bytes_of(actual) == bytemuck::bytes_of(expected);
-        assert!(same, "{what:?}: element {at} is {actual:?}, not {expected:?}");
-    }
-}
-
-/// FNV-1a, to compare results between devices.
-pub fn digest<T: Element>(values: &[T]) -> u64 {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytemuck::cast_slice::<T, u8>(values).iter().fold(0xcbf2_9ce4_8422_2325, step)
 }

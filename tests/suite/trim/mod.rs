@@ -5,7 +5,7 @@ mod bands;
 mod calls;
 mod clipping;
 mod known_cases;
-mod oracle;
+pub mod oracle;
 mod samples;
 mod segments;
 mod stacks;

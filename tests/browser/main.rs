@@ -1,0 +1,138 @@
+//! The crate on WebGPU. `.ci/stages/browser` runs these in headless Chromium.
+
+#![cfg(target_family = "wasm")]
+
+// The suite's oracles, of which the tour needs only a part.
+#[allow(dead_code)]
+#[path = "../suite/order"]
+mod order {
+    pub mod oracle;
+}
+#[allow(dead_code)]
+#[path = "../suite/sums"]
+mod sums {
+    mod exact;
+    pub mod oracle;
+}
+#[path = "../suite/support/compare.rs"]
+mod support;
+#[path = "../suite/tour/mod.rs"]
+mod tour;
+#[allow(dead_code)]
+#[path = "../suite/trim"]
+mod trim {
+    pub mod oracle;
+}
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rankfold::unstable::{self, Options, Variant, knobs};
+use rankfold::{Context, Error, Sort, wgpu};
+use tour::{Call, Way, mishaps};
+use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+
+wasm_bindgen_test_configure!(run_in_browser);
+
+async fn open(options: Options) -> Context {
+    let gpu = unstable::open(&Options { dirty_scratch: true, ..options }).await.unwrap();
+    assert_eq!(gpu.adapter_info().backend, wgpu::Backend::BrowserWebGpu);
+    gpu.device().on_uncaptured_error(Arc::new(|error| panic!("{error}")));
+    gpu
+}
+
+/// The shared context with WebGPU's default limits and no optional feature. Tests run in turn.
+async fn portable() -> Context {
+    thread_local!(static GPU: OnceCell<Context> = const { OnceCell::new() });
+    if let Some(gpu) = GPU.with(|gpu| gpu.get().cloned()) {
+        return gpu;
+    }
+    let limits = Some(wgpu::Limits::default());
+    let opened = open(Options { limits, portable: true, ..Options::default() }).await;
+    GPU.with(|gpu| gpu.get_or_init(|| opened).clone())
+}
+
+/// Browsers enforce rules that naga does not, uniformity above all.
+#[wasm_bindgen_test]
+async fn every_variant_compiles() {
+    let gpu = open(Options::default()).await;
+    let mut refusals = Vec::new();
+    for variant in Variant::all() {
+        let source = wgpu::ShaderSource::Wgsl(variant.wgsl().unwrap().into());
+        if let Some(error) = refusal(&gpu, source).await {
+            refusals.push(format!("{variant:?}: {error}"));
+        }
+    }
+    assert!(
+        refusals.is_empty(),
+        "{} failed:\n{}",
+        refusals.len(),
+        refusals[..refusals.len().min(8)].join("\n")
+    );
+
+    let divergent =
+        "@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
+        if i > 0 { return; }
+        workgroupBarrier();
+    }";
+    assert!(refusal(&gpu, wgpu::ShaderSource::Wgsl(divergent.into())).await.is_some());
+}
+
+async fn refusal(gpu: &Context, source: wgpu::ShaderSource<'_>) -> Option<wgpu::Error> {
+    let scope = gpu.device().push_error_scope(wgpu::ErrorFilter::Validation);
+    let _ = gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    scope.pop().await
+}
+
+#[wasm_bindgen_test]
+async fn the_digest_with_default_limits_and_no_features() {
+    for way in tour::WAYS {
+        assert_eq!(tour::whole(&portable().await, way).await, tour::DIGEST, "{way:?}");
+    }
+}
+
+#[wasm_bindgen_test]
+async fn the_digest_with_the_adapters_limits_and_subgroups() {
+    let gpu = open(Options::default()).await;
+    for way in tour::WAYS {
+        assert_eq!(tour::whole(&gpu, way).await, tour::DIGEST, "{way:?}");
+    }
+    assert_eq!(unstable::subgroup_sorts_work(&gpu), Some(true));
+}
+
+#[wasm_bindgen_test]
+async fn calls_in_encoders_submitted_out_of_order_keep_their_own_parameters() {
+    mishaps::submit_late(&portable().await, 2, &[25, 26, 1000]).await;
+}
+
+#[wasm_bindgen_test]
+async fn a_future_dropped_at_any_wait_leaves_the_context_usable() {
+    mishaps::drop_futures(&portable().await, 27).await;
+}
+
+#[wasm_bindgen_test]
+async fn any_failed_allocation_is_an_error_and_the_next_call_is_right() {
+    let gpu = unstable::tuned(&portable().await, &[(knobs::STAGING_KIB, 64)]);
+    let sort = Sort::<u32>::new(&gpu).rows(2);
+    for granted in 0.. {
+        gpu.release_memory();
+        let mut keys = [2, 1].repeat(50_000);
+        unstable::fail_allocations(&gpu, granted..u64::MAX);
+        let outcome = sort.run_async(&mut keys).await;
+        unstable::fail_allocations(&gpu, 0..0);
+        sort.run_async(&mut keys).await.unwrap();
+        assert!(keys == [1, 2].repeat(50_000));
+        match outcome {
+            Ok(()) => return assert!(granted > 4),
+            Err(error) => assert!(matches!(error, Error::Refused { .. }), "{error}"),
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn every_call_on_a_destroyed_device_is_an_error() {
+    let gpu = open(Options::default()).await;
+    (tour::STOPS[0].run)(Call { gpu: &gpu, way: Way::Async, len: 27 }).await.unwrap();
+    gpu.device().destroy();
+    mishaps::assert_lost(&gpu).await;
+}

@@ -1,0 +1,39 @@
+//! Every kind of device runs everything, and gives the same bits.
+
+use pollster::block_on;
+use rankfold::unstable::{self, knobs};
+use rankfold::{Context, wgpu};
+
+use crate::support::{Setting, callers, native, portable};
+use crate::tour::{self, Way};
+
+fn assert_the_one_digest(gpu: &Context) {
+    for way in tour::WAYS {
+        assert_eq!(block_on(tour::whole(gpu, way)), tour::DIGEST, "{way:?}");
+    }
+}
+
+#[test]
+fn the_digest_with_the_adapters_limits_and_features() {
+    let gpu = native();
+    assert_the_one_digest(gpu);
+    // A faulty sort with subgroups would otherwise hide behind the one that replaces it.
+    if let Some(size) = Setting::get().subgroup_size {
+        assert_eq!(gpu.device().features().contains(wgpu::Features::SUBGROUP), size > 0);
+        assert_eq!(unstable::subgroup_sorts_work(gpu), (size > 0).then_some(true));
+    }
+}
+
+#[test]
+fn the_digest_on_a_callers_device_with_default_limits_and_no_features() {
+    let gpu = callers();
+    assert_eq!(gpu.device().features(), wgpu::Features::empty());
+    assert_eq!(gpu.device().limits(), wgpu::Limits::default());
+    assert_the_one_digest(&gpu);
+}
+
+#[test]
+fn the_digest_through_the_smallest_staging_buffers() {
+    let gpu = unstable::tuned(portable(), &[(knobs::STAGING_KIB, 64)]);
+    assert_eq!(block_on(tour::whole(&gpu, Way::Async)), tour::DIGEST);
+}

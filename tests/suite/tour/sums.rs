@@ -1,0 +1,97 @@
+//! The tour's reductions by index and by segment.
+
+use std::future::ready;
+
+use rankfold::sum::{IndexReduce, Number, SegmentReduce, Sum};
+use rankfold::{Element, IndexCount, IndexSum, Result, SegmentCount};
+
+use super::Call;
+use crate::sums::oracle::{self, Oracle};
+
+/// As floats they are finite, of either sign, and a few are subnormal.
+fn numbers<T: Element>(call: Call, len: usize) -> Vec<T> {
+    call.values(len, |bits| bytemuck::cast(bits as u32 & 0x8fff_ffff))
+}
+
+/// The number of targets, and indices that favour the low ones.
+fn indices(call: Call) -> (usize, Vec<u32>) {
+    let targets = call.len.div_ceil(7);
+    (targets, call.values(call.len, |bits| ((bits >> 40) as u32 % targets as u32) >> (bits % 8)))
+}
+
+pub async fn by_index<T: Number, R: Oracle<T>, const WIDTH: usize>(call: Call<'_>) -> Result<u64> {
+    let (gpu, reduce) = (call.gpu, IndexReduce::<T, R>::new(call.gpu).width(WIDTH));
+    let (targets, indices) = indices(call);
+    let (old, values) = (numbers(call, targets * WIDTH), numbers(call, call.len * WIDTH));
+    let mut results = old.clone();
+    if call.is_on_slices() {
+        reduce.run_async(&mut results, &indices, &values).await?;
+    } else {
+        let arrays = (gpu.upload(&old)?, gpu.upload(&indices)?, gpu.upload(&values)?);
+        let record = |encoder: &mut _| reduce.record(encoder, &arrays.0, &arrays.1, &arrays.2);
+        call.record(reduce.prepare(call.len, targets), record).await?;
+        results = gpu.read_async(&arrays.0).await?;
+    }
+    Ok(call.expect(&results, &oracle::by_index::<T, R>(&old, &indices, &values, WIDTH)))
+}
+
+pub async fn count_by_index(call: Call<'_>) -> Result<u64> {
+    let (count, (targets, indices)) = (IndexCount::new(call.gpu), indices(call));
+    let mut counts = vec![0; targets];
+    if call.is_on_slices() {
+        count.run_async(&mut counts, &indices).await?;
+    } else {
+        let (output, input) = (call.gpu.zeros(targets)?, call.gpu.upload(&indices)?);
+        let record = |encoder: &mut _| count.record(encoder, &output, &input);
+        call.record(count.prepare(call.len, targets), record).await?;
+        counts = call.gpu.read_async(&output).await?;
+    }
+    let expected = oracle::by_index::<u32, Sum>(&vec![0; targets], &indices, &vec![1; call.len], 1);
+    Ok(call.expect(&counts, &expected))
+}
+
+pub async fn planned(call: Call<'_>) -> Result<u64> {
+    let (gpu, sum, (targets, indices)) = (call.gpu, IndexSum::<f32>::new(call.gpu), indices(call));
+    let (old, values) = (vec![0.0; targets], numbers(call, call.len));
+    let mut sums = old.clone();
+    if call.is_on_slices() {
+        sum.run_planned_async(&mut sums, &sum.plan_async(&indices, targets).await?, &values)
+            .await?;
+    } else {
+        let arrays = (gpu.upload(&old)?, gpu.upload(&indices)?, gpu.upload(&values)?);
+        let record = |encoder: &mut _| {
+            let plan = sum.record_plan(encoder, &arrays.1, targets)?;
+            sum.record_planned(encoder, &arrays.0, &plan, &arrays.2)
+        };
+        call.record(ready(Ok(())), record).await?;
+        sums = gpu.read_async(&arrays.0).await?;
+    }
+    Ok(call.expect(&sums, &oracle::by_index::<f32, Sum>(&old, &indices, &values, 1)))
+}
+
+pub async fn by_segment<T: Number, R: Oracle<T>>(call: Call<'_>) -> Result<u64> {
+    let (gpu, reduce) = (call.gpu, SegmentReduce::<T, R>::new(call.gpu));
+    let (offsets, values) = (call.offsets(), numbers(call, call.len));
+    let results = if call.is_on_slices() {
+        reduce.run_async(&offsets, &values).await?
+    } else {
+        let arrays = (gpu.upload(&offsets)?, gpu.upload(&values)?, gpu.zeros(offsets.len() - 1)?);
+        let record = |encoder: &mut _| reduce.record(encoder, &arrays.0, &arrays.1, &arrays.2);
+        call.record(reduce.prepare(call.len, arrays.2.len()), record).await?;
+        gpu.read_async(&arrays.2).await?
+    };
+    Ok(call.expect(&results, &oracle::by_segment::<T, R>(&offsets, &values, 1)))
+}
+
+pub async fn count_by_segment(call: Call<'_>) -> Result<u64> {
+    let (count, offsets) = (SegmentCount::new(call.gpu), call.offsets());
+    let counts = if call.is_on_slices() {
+        count.run_async(&offsets).await?
+    } else {
+        let (input, output) = (call.gpu.upload(&offsets)?, call.gpu.zeros(offsets.len() - 1)?);
+        let record = |encoder: &mut _| count.record(encoder, &input, &output);
+        call.record(count.prepare(output.len()), record).await?;
+        call.gpu.read_async(&output).await?
+    };
+    Ok(call.expect(&counts, &oracle::by_segment::<u32, Sum>(&offsets, &vec![1; call.len], 1)))
+}
