@@ -36,3 +36,22 @@ need_python() {
     pip install --quiet --disable-pip-version-check \
         -r .ci/requirements.txt -r scripts/compare/requirements.txt
 }
+
+# Puts a Rust with the standard libraries of other targets first on PATH, with its own build folder.
+need_cross_rust() {
+    need_conda rust rust=1.96.0 \
+        rust-std-{wasm32-unknown-unknown,x86_64-pc-windows-msvc,aarch64-apple-darwin}
+    export PATH=$tools/rust/bin:$PATH CARGO_TARGET_DIR=$PWD/target/cross
+}
+
+need_wasm() {
+    local version root
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p}' Cargo.lock)
+    root=$tools/wasm-bindgen-$version
+    [ -x "$root/bin/wasm-bindgen" ] ||
+        cargo install --quiet wasm-bindgen-cli --version "$version" --root "$root" \
+            --debug --config profile.dev.debug=false
+    PATH=$root/bin:$PATH
+    need_cross_rust
+    need_debian chromium chromium-driver
+}

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the stages that run parts of the test suite on chosen Vulkan drivers.
+# shellcheck source=.ci/tools.sh
+. "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
+
+cargo test --features cli --test suite --no-run
+suite=$(cargo test --features cli --test suite --no-run 2>&1 | sed -n 's/.*Executable .*(\(.*\))$/\1/p')
+
+# Makes this the only driver, and has the tests assert that they got it.
+use_driver() {
+    local manifest adapter
+    case $1 in
+    debian-lavapipe)
+        need_debian mesa-vulkan-drivers
+        manifest=$(dpkg -L mesa-vulkan-drivers | grep '/lvp_icd.*json$')
+        adapter="llvmpipe Mesa $(dpkg-query -W -f '${source:Upstream-Version}' mesa-vulkan-drivers)"
+        ;;
+    current-lavapipe)
+        need_debian libvulkan1
+        need_conda lavapipe mesa-lavapipe=26
+        manifest=$(echo "$tools"/lavapipe/share/vulkan/icd.d/lvp_icd.*json)
+        adapter="llvmpipe Mesa 26."
+        ;;
+    swiftshader)
+        need_debian libvulkan1 chromium
+        manifest=/usr/lib/chromium/vk_swiftshader_icd.json
+        adapter=SwiftShader
+        ;;
+    *) fail "there is no driver $1" ;;
+    esac
+    export VK_DRIVER_FILES=$manifest RANKFOLD_TEST_ADAPTER=$adapter
+}
+
+# Runs the tests that match any filter. Usage: run_suite DRIVER SUBGROUP_SIZE CHECKS FILTER...
+# A subgroup size of 0 leaves subgroups off. CHECKS is 1 to keep naga's runtime checks.
+run_suite() {
+    local driver=$1 size=$2 checks=$3 filter
+    shift 3
+    echo "--- $driver, subgroups of $size, runtime checks $checks: $*"
+    use_driver "$driver"
+    for filter; do
+        [[ $filter == --* || $("$suite" --list "$filter") == *': test'* ]] ||
+            fail "no test matches $filter"
+    done
+    LP_NATIVE_VECTOR_WIDTH=$((32 * (size ? size : 8))) \
+        RANKFOLD_TEST_SUBGROUP=$size RANKFOLD_TEST_CHECKS=$checks \
+        "$suite" --quiet --skip cli:: "$@"
+}
