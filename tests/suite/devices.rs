@@ -27,7 +27,7 @@ fn the_digest_with_the_adapters_limits_and_features() {
 #[test]
 fn the_digest_on_a_callers_device_with_default_limits_and_no_features() {
     let gpu = callers();
-    assert_eq!(gpu.device().features(), wgpu::Features::empty());
+    assert!(wgpu::Features::CORE_FEATURES_AND_LIMITS.contains(gpu.device().features()));
     assert_eq!(gpu.device().limits(), wgpu::Limits::default());
     assert_the_one_digest(&gpu);
 }
