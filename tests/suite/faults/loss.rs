@@ -32,7 +32,7 @@ fn every_call_on_a_lost_or_destroyed_device_is_an_error() {
         let mut keys = [3, 1, 2];
         assert_eq!(sort.run(&mut keys), Err(Error::DeviceLost));
         assert_eq!(keys, [3, 1, 2]);
-        assert_eq!(block_on(sort.prepare(3)), Err(Error::DeviceLost));
+        assert_eq!(sort.prepare(3), Err(Error::DeviceLost));
         assert_eq!(submit(&gpu, |encoder| sort.record(encoder, &array)), Err(Error::DeviceLost));
         assert_eq!(gpu.write(&array, &keys), Err(Error::DeviceLost));
         assert_eq!(gpu.read(&array), Err(Error::DeviceLost));

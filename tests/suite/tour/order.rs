@@ -1,6 +1,6 @@
 //! The tour's sorts, ranks and top-k.
 
-use rankfold::{Argsort, Rank, RankSort, Result, Segments, Shape, Sort, SortPairs, Ties, TopK};
+use rankfold::{Argsort, Rank, RankSort, Result, Shape, Sort, SortPairs, Ties, TopK};
 
 use super::Call;
 use crate::order::oracle::{self, Direction, Layout, TestKey};
@@ -25,7 +25,8 @@ macro_rules! sort_in_place {
             sort.run_async(&mut sorted).await?;
         } else {
             let array = call.gpu.upload(&keys)?;
-            call.record(sort.prepare(keys.len()), |encoder| sort.record(encoder, &array)).await?;
+            call.record(sort.prepare_async(keys.len()), |encoder| sort.record(encoder, &array))
+                .await?;
             sorted = call.gpu.read_async(&array).await?;
         }
         let sources = oracle::sorted(&keys, &Layout::Whole, $direction).sources;
@@ -50,8 +51,10 @@ pub async fn sort_pairs(call: Call<'_>) -> Result<u64> {
         sort.run_async(&mut sorted, &mut payloads).await?;
     } else {
         let arrays = (gpu.upload(&keys)?, gpu.upload(&payloads)?);
-        call.record(sort.prepare(call.len), |encoder| sort.record(encoder, &arrays.0, &arrays.1))
-            .await?;
+        call.record(sort.prepare_async(call.len), |encoder| {
+            sort.record(encoder, &arrays.0, &arrays.1)
+        })
+        .await?;
         (sorted, payloads) = (gpu.read_async(&arrays.0).await?, gpu.read_async(&arrays.1).await?);
     }
     let sources = oracle::sorted(&keys, &Layout::Whole, Direction::UP).sources;
@@ -65,7 +68,8 @@ async fn argsort<K: TestKey>(call: Call<'_>, sort: Argsort<K>, layout: Layout) -
         sort.run_async(&keys).await?
     } else {
         let (input, output) = (call.gpu.upload(&keys)?, call.gpu.zeros(len)?);
-        call.record(sort.prepare(len), |encoder| sort.record(encoder, &input, &output)).await?;
+        call.record(sort.prepare_async(len), |encoder| sort.record(encoder, &input, &output))
+            .await?;
         call.gpu.read_async(&output).await?
     };
     Ok(call.expect(&positions, &oracle::sorted(&keys, &layout, Direction::UP).positions))
@@ -77,7 +81,7 @@ pub async fn argsort_along_an_axis(call: Call<'_>) -> Result<u64> {
 }
 
 pub async fn argsort_segments(call: Call<'_>) -> Result<u64> {
-    let sort = Argsort::<f64>::new(call.gpu).segments(&Segments::new(call.gpu, &call.offsets())?);
+    let sort = Argsort::<f64>::new(call.gpu).segments(&call.offsets());
     argsort(call, sort, Layout::Segments(call.offsets())).await
 }
 
@@ -93,7 +97,7 @@ async fn ranks(call: Call<'_>, ties: Ties, unit: f64) -> Result<u64> {
         rank.run_async(&keys).await?
     } else {
         let (input, output) = (call.gpu.upload(&keys)?, call.gpu.zeros(call.len)?);
-        call.record(rank.prepare(call.len), |encoder| rank.record(encoder, &input, &output))
+        call.record(rank.prepare_async(call.len), |encoder| rank.record(encoder, &input, &output))
             .await?;
         let widen = |word| if word == 0 { f64::NAN } else { f64::from(word) * unit };
         call.gpu.read_async(&output).await?.into_iter().map(widen).collect()
@@ -117,7 +121,7 @@ pub async fn top_k(call: Call<'_>) -> Result<u64> {
     } else {
         let (input, values, positions) = (gpu.upload(&keys)?, gpu.zeros(k)?, gpu.zeros(k)?);
         let record = |encoder: &mut _| top.record(encoder, &input, &values, &positions);
-        call.record(top.prepare(call.len), record).await?;
+        call.record(top.prepare_async(call.len), record).await?;
         (gpu.read_async(&values).await?, gpu.read_async(&positions).await?)
     };
     let first = &oracle::sorted(&keys, &Layout::Whole, Direction::DOWN).sources[..k];

@@ -29,7 +29,7 @@ pub async fn by_index<T: Number, R: Oracle<T>, const WIDTH: usize>(call: Call<'_
     } else {
         let arrays = (gpu.upload(&old)?, gpu.upload(&indices)?, gpu.upload(&values)?);
         let record = |encoder: &mut _| reduce.record(encoder, &arrays.0, &arrays.1, &arrays.2);
-        call.record(reduce.prepare(call.len, targets), record).await?;
+        call.record(reduce.prepare_async(call.len, targets), record).await?;
         results = gpu.read_async(&arrays.0).await?;
     }
     Ok(call.expect(&results, &oracle::by_index::<T, R>(&old, &indices, &values, WIDTH)))
@@ -43,7 +43,7 @@ pub async fn count_by_index(call: Call<'_>) -> Result<u64> {
     } else {
         let (output, input) = (call.gpu.zeros(targets)?, call.gpu.upload(&indices)?);
         let record = |encoder: &mut _| count.record(encoder, &output, &input);
-        call.record(count.prepare(call.len, targets), record).await?;
+        call.record(count.prepare_async(call.len, targets), record).await?;
         counts = call.gpu.read_async(&output).await?;
     }
     let expected = oracle::by_index::<u32, Sum>(&vec![0; targets], &indices, &vec![1; call.len], 1);
@@ -77,7 +77,7 @@ pub async fn by_segment<T: Number, R: Oracle<T>>(call: Call<'_>) -> Result<u64> 
     } else {
         let arrays = (gpu.upload(&offsets)?, gpu.upload(&values)?, gpu.zeros(offsets.len() - 1)?);
         let record = |encoder: &mut _| reduce.record(encoder, &arrays.0, &arrays.1, &arrays.2);
-        call.record(reduce.prepare(call.len, arrays.2.len()), record).await?;
+        call.record(reduce.prepare_async(call.len, arrays.2.len()), record).await?;
         gpu.read_async(&arrays.2).await?
     };
     Ok(call.expect(&results, &oracle::by_segment::<T, R>(&offsets, &values, 1)))
@@ -90,7 +90,7 @@ pub async fn count_by_segment(call: Call<'_>) -> Result<u64> {
     } else {
         let (input, output) = (call.gpu.upload(&offsets)?, call.gpu.zeros(offsets.len() - 1)?);
         let record = |encoder: &mut _| count.record(encoder, &input, &output);
-        call.record(count.prepare(output.len()), record).await?;
+        call.record(count.prepare_async(output.len()), record).await?;
         call.gpu.read_async(&output).await?
     };
     Ok(call.expect(&counts, &oracle::by_segment::<u32, Sum>(&offsets, &vec![1; call.len], 1)))

@@ -22,7 +22,7 @@ macro_rules! outputs {
                 (gpu.upload($samples)?, gpu.zeros($len)?, gpu.zeros($len)?);
             let record =
                 |encoder: &mut _| operation.record(encoder, &input, shape, &results, Some(&counts));
-            call.record(operation.prepare(shape), record).await?;
+            call.record(operation.prepare_async(shape), record).await?;
             (gpu.read_async(&results).await?, gpu.read_async(&counts).await?)
         }
     }};
@@ -97,7 +97,7 @@ pub async fn segments(call: Call<'_>) -> Result<u64> {
         let record = |encoder: &mut _| {
             statistic.record(encoder, &inputs.0, &inputs.1, &results, Some(&counts))
         };
-        call.record(statistic.prepare(len, call.len), record).await?;
+        call.record(statistic.prepare_async(len, call.len), record).await?;
         outputs = (gpu.read_async(&results).await?, gpu.read_async(&counts).await?);
     }
     let segment = |at: usize| &samples[offsets[at] as usize..offsets[at + 1] as usize];
