@@ -43,6 +43,8 @@ pub mod unstable;
 
 pub use element::Element;
 pub use error::{Error, Result};
+#[cfg(not(target_family = "wasm"))]
+pub use gpu::Timing;
 pub use gpu::{Context, GpuArray};
 pub use shape::Shape;
 pub use sort::{Argsort, Key, Payload, Rank, RankSort, Sort, SortPairs, Ties, TopK, UnsignedKey};

@@ -55,6 +55,8 @@ pub(super) struct Shared {
     pub copier: Copier,
     pub poller: Poller,
     pub timeline: Mutex<Option<Timeline>>,
+    #[cfg(not(target_family = "wasm"))]
+    pub timing: Mutex<Option<super::Timing>>,
 }
 
 /// Every lock here guards a cache that is valid at any moment, so poisoning means nothing.
@@ -112,6 +114,8 @@ impl Context {
             copier: Copier::default(),
             poller: Poller::default(),
             timeline: Mutex::default(),
+            #[cfg(not(target_family = "wasm"))]
+            timing: Mutex::default(),
             device,
             queue,
         };

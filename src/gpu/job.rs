@@ -137,10 +137,19 @@ impl<'host> Job<'host> {
             let Job { gpu, scratch, .. } = job;
             let mut encoder = gpu.device().create_command_encoder(&Default::default());
             let lease = |bytes| gpu.shared.pool.lease(&gpu.shared, bytes);
-            gpu.record_with(&mut encoder, work, arguments, || {
-                scratch.assign(&work.scratch, lease)
-            })?;
-            job.submit_encoder(encoder).map(drop)
+            let mut record = || {
+                gpu.record_with(&mut encoder, work, arguments, || {
+                    scratch.assign(&work.scratch, lease)
+                })
+            };
+            #[cfg(not(target_family = "wasm"))]
+            {
+                gpu.timed(|totals| &mut totals.preparing, &mut record)?;
+                job.gpu
+                    .timed(|totals| &mut totals.kernels, || job.submit_encoder(encoder).map(drop))
+            }
+            #[cfg(target_family = "wasm")]
+            record().and_then(|()| job.submit_encoder(encoder).map(drop))
         })
     }
 

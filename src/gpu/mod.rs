@@ -14,6 +14,8 @@ mod profile;
 mod recorder;
 mod staging;
 mod timeline;
+#[cfg(not(target_family = "wasm"))]
+mod timing;
 mod work;
 
 pub use adapter::Options;
@@ -24,5 +26,7 @@ pub(crate) use job::Job;
 pub use memory::MemoryUse;
 pub use profile::Knob;
 pub(crate) use profile::Profile;
+#[cfg(not(target_family = "wasm"))]
+pub use timing::Timing;
 pub(crate) use work::{Dispatch, Region, Work};
 pub(crate) mod tuning;
