@@ -25,6 +25,11 @@ class Checker:
 
     def run(self, *arguments: object) -> Array:
         """What the command writes to `-o`. An array among the arguments goes through a file."""
+        result: Array = np.load(self.write(".npy", *arguments))
+        return result
+
+    def write(self, suffix: str, *arguments: object) -> Path:
+        """Like `run`, but gives the output file, whose format the suffix picks."""
         words = []
         for position, argument in enumerate(arguments):
             if isinstance(argument, np.ndarray):
@@ -32,14 +37,13 @@ class Checker:
                 words.append(str(path))
             else:
                 words.append(str(argument))
-        output = self.scratch / "output.npy"
+        output = self.scratch / f"output{suffix}"
         output.unlink(missing_ok=True)
         command = [str(self.binary), *words, "-o", str(output)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise RuntimeError(f"{' '.join(command)} failed: {done.stderr.strip()}")
-        result: Array = np.load(output)
-        return result
+        return output
 
     def same(self, name: str, actual: Array, expected: Array) -> None:
         """The types, the shapes and the values must match, down to the sign of a zero."""

@@ -1,10 +1,11 @@
-"""Checks the command line against numpy, scipy, pandas, astropy and math.fsum."""
+"""Checks the command line against numpy, scipy, pandas, astropy and others."""
 
 import argparse
 import sys
 import tempfile
 from pathlib import Path
 
+import formats
 import order
 import sums
 import trim
@@ -14,6 +15,7 @@ FAMILIES = {
     "order": order.compare,
     "sums": sums.compare,
     "trim": trim.compare,
+    "formats": formats.compare,
 }
 
 

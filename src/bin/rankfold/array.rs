@@ -1,6 +1,7 @@
 //! An n-dimensional array whose element type is known only at run time.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use bytemuck::{NoUninit, Zeroable};
 use half::f16;
 
 /// Dense and row-major.
@@ -27,6 +28,8 @@ pub enum Exact {
 
 /// An element type of [`Data`].
 pub trait Stored: Sized {
+    const DTYPE: Dtype;
+
     fn wrap(values: Vec<Self>) -> Data;
 
     /// Gives `data` back if it is of another type.
@@ -39,7 +42,7 @@ impl<T: Stored> From<Vec<T>> for Data {
     }
 }
 
-pub trait Scalar: Stored + Copy + Default + std::fmt::Debug {
+pub trait Scalar: Stored + NoUninit + Default + std::fmt::Debug {
     const KIND: Kind;
 
     fn exact(self) -> Exact;
@@ -102,7 +105,66 @@ macro_rules! data {
             $($variant(Vec<$type>),)*
         }
 
+        /// The type of the elements of [`Data`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Dtype {
+            $($variant,)*
+        }
+
+        impl Dtype {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($type),)*
+                }
+            }
+
+            pub fn kind(self) -> Kind {
+                match self {
+                    $(Self::$variant => <$type>::KIND,)*
+                }
+            }
+
+            /// In bytes.
+            pub fn size(self) -> usize {
+                match self {
+                    $(Self::$variant => size_of::<$type>(),)*
+                }
+            }
+
+            /// The type of number of this kind and size in bytes.
+            pub fn number(kind: Kind, size: usize) -> Option<Self> {
+                let mut numbers = Self::ALL.iter().copied().filter(|&dtype| dtype != Self::Bool);
+                numbers.find(|dtype| dtype.kind() == kind && dtype.size() == size)
+            }
+
+            /// The system commits the memory only as it is written.
+            pub fn zeros(self, len: usize) -> Result<Data> {
+                match self {
+                    $(Self::$variant => zeros(len).map(Data::$variant),)*
+                }
+            }
+        }
+
+        impl Data {
+            pub fn dtype(&self) -> Dtype {
+                match self {
+                    $(Self::$variant(_) => Dtype::$variant,)*
+                }
+            }
+
+            /// The nearest values of another type.
+            pub fn cast_to(self, dtype: Dtype) -> Self {
+                match dtype {
+                    $(Dtype::$variant => Self::$variant(self.cast()),)*
+                }
+            }
+        }
+
         $(impl Stored for $type {
+            const DTYPE: Dtype = Dtype::$variant;
+
             fn wrap(values: Vec<Self>) -> Data {
                 Data::$variant(values)
             }
@@ -134,9 +196,10 @@ macro_rules! with_values {
     ($data:expr, |$values:ident| $body:expr) => {
         $crate::array::with_values!(@ $data, $values, $body, Bool U8 U16 U32 U64 I8 I16 I32 I64 F16 F32 F64)
     };
-    (@ $data:expr, $values:ident, $body:expr, $($variant:ident)*) => {
+    (@ $data:expr, $values:ident, $body:expr, $($variant:ident)* $(; _ => $otherwise:expr)?) => {
         match $data {
             $($crate::array::Data::$variant($values) => $body,)*
+            $(_ => $otherwise,)?
         }
     };
 }
@@ -148,10 +211,17 @@ impl Data {
     }
 
     pub fn kind(&self) -> Kind {
-        fn kind_of<T: Scalar>(_: &[T]) -> Kind {
-            T::KIND
-        }
-        with_values!(self, |values| kind_of(values))
+        self.dtype().kind()
+    }
+
+    /// In this machine's byte order.
+    pub fn bytes(&self) -> &[u8] {
+        with_values!(self, |values| bytemuck::cast_slice(values))
+    }
+
+    /// Panics for `bool`, since not every byte is one.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        with_values!(@ self, values, bytemuck::cast_slice_mut(values), U8 U16 U32 U64 I8 I16 I32 I64 F16 F32 F64; _ => unreachable!("bools are read as bytes"))
     }
 }
 
@@ -161,18 +231,13 @@ impl Array {
         debug_assert_eq!(element_count(&array.shape), Some(array.data.len()));
         array
     }
+}
 
-    /// An axis counted as in numpy, where -1 is the last.
-    pub fn axis(&self, axis: isize) -> Result<usize> {
-        let dimensions = self.shape.len();
-        let index = if axis < 0 { dimensions.wrapping_add_signed(axis) } else { axis as usize };
-        ensure!(
-            index < dimensions,
-            "there is no axis {axis} in an array of shape {:?}",
-            self.shape
-        );
-        Ok(index)
-    }
+/// An axis counted as in numpy, where -1 is the last.
+pub fn axis_of(shape: &[usize], axis: isize) -> Result<usize> {
+    let index = if axis < 0 { shape.len().wrapping_add_signed(axis) } else { axis as usize };
+    ensure!(index < shape.len(), "there is no axis {axis} in an array of shape {shape:?}");
+    Ok(index)
 }
 
 /// `None` if the dimensions other than zero are too large to multiply, which numpy refuses too.
@@ -180,4 +245,11 @@ pub fn element_count(shape: &[usize]) -> Option<usize> {
     let product =
         shape.iter().try_fold(1, |product: usize, &len| product.checked_mul(len.max(1)))?;
     Some(if shape.contains(&0) { 0 } else { product })
+}
+
+/// Fails, rather than aborts, where there is too little memory.
+pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len)
+        .ok()
+        .with_context(|| format!("{len} numbers do not fit in memory"))
 }

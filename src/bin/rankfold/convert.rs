@@ -1,9 +1,6 @@
-//! From a file's type to one that a kernel takes. No value changes without an error or a notice.
+//! Conversions between element types, and what they change.
 
-use anyhow::{Result, bail};
-
-use crate::array::{Data, Exact, Kind, Scalar, with_values};
-use crate::input::Input;
+use crate::array::{Data, Dtype, Exact, Kind, Scalar, with_values};
 
 /// Sort keys. Narrower types are widened.
 pub enum Keys {
@@ -21,6 +18,13 @@ pub enum Samples {
     U16(Vec<u16>),
     I16(Vec<i16>),
     F32(Vec<f32>),
+}
+
+/// The values that [`Data::round_to`] changed by more than rounding.
+#[derive(Default)]
+pub struct Losses {
+    pub nan: usize,
+    pub out_of_range: usize,
 }
 
 /// Whether `value` is still the same number as a `T`.
@@ -45,17 +49,44 @@ impl Data {
         })
     }
 
-    /// The nearest values of the type that `model` has, as when widened keys go back to their own.
-    pub fn cast_like(self, model: &Data) -> Data {
-        fn like<T: Scalar>(data: Data, _: &[T]) -> Vec<T> {
-            data.cast()
+    /// [`cast_to`](Self::cast_to), but an integer type takes the nearest value (ties to even)
+    /// within its range, and 0 for NaN.
+    pub fn round_to(self, dtype: Dtype) -> (Self, Losses) {
+        let mut losses = Losses::default();
+        if dtype == self.dtype() {
+            return (self, losses);
         }
-        with_values!(model, |values| like(self, values).into())
+        if dtype.kind() == Kind::Float {
+            let infinities = |data: &Self| {
+                data.exact()
+                    .filter(|value| matches!(value, Exact::Float(float) if float.is_infinite()))
+                    .count()
+            };
+            let before = infinities(&self);
+            let data = self.cast_to(dtype);
+            losses.out_of_range = infinities(&data) - before;
+            return (data, losses);
+        }
+        let values = 1i128 << (8 * dtype.size());
+        let least = if dtype.kind() == Kind::Signed { -values / 2 } else { 0 };
+        let whole = self.exact().map(|value| {
+            let whole = match value {
+                Exact::Integer(integer) => integer,
+                Exact::Float(float) => {
+                    losses.nan += usize::from(float.is_nan());
+                    float.round_ties_even() as i128
+                }
+            };
+            let clamped = whole.clamp(least, least + values - 1);
+            losses.out_of_range += usize::from(clamped != whole);
+            // The low bits, which the cast to `dtype` keeps.
+            clamped as u64
+        });
+        (Self::U64(whole.collect()).cast_to(dtype), losses)
     }
 
-    /// No values, but the same type: a model for [`Self::cast_like`].
-    pub fn emptied(&self) -> Data {
-        with_values!(self, |values| values[..0].to_vec().into())
+    pub fn exact(&self) -> Box<dyn Iterator<Item = Exact> + '_> {
+        with_values!(self, |values| Box::new(values.iter().map(|value| value.exact())))
     }
 
     pub fn into_keys(self) -> Keys {
@@ -70,42 +101,13 @@ impl Data {
     }
 
     /// The position and the text of the first value that a `T` cannot hold.
-    fn first_misfit<T: Scalar>(&self) -> Option<(usize, String)> {
+    pub fn first_misfit<T: Scalar>(&self) -> Option<(usize, String)> {
+        if self.dtype() == T::DTYPE {
+            return None;
+        }
         with_values!(self, |values| {
             let position = values.iter().position(|value| !survives::<T>(value.exact()))?;
             Some((position, format!("{:?}", values[position])))
-        })
-    }
-}
-
-impl Input {
-    /// Values as `T`. It is an error if an integer type cannot hold one, and a notice if a float cannot.
-    pub fn into_values<T: Scalar>(self) -> Result<Vec<T>> {
-        let data = match T::take(self.array.data) {
-            Ok(values) => return Ok(values),
-            Err(data) => data,
-        };
-        if let Some((position, value)) = data.first_misfit::<T>() {
-            let (name, wanted) = (self.name, std::any::type_name::<T>());
-            if T::KIND != Kind::Float {
-                let [least, most] = [f64::MIN, f64::MAX].map(|end| T::nearest(Exact::Float(end)));
-                bail!(
-                    "{name}: element {position} is {value}, but it must fit {wanted}: a whole number from {least:?} to {most:?}"
-                );
-            }
-            crate::notice(format_args!(
-                "{name}: rounding to {wanted} changes some values, first element {position} ({value})"
-            ));
-        }
-        Ok(data.cast())
-    }
-
-    pub fn into_samples(self) -> Result<Samples> {
-        Ok(match self.array.data {
-            Data::U8(samples) => Samples::U8(samples),
-            Data::U16(samples) => Samples::U16(samples),
-            Data::I16(samples) => Samples::I16(samples),
-            _ => Samples::F32(self.into_values()?),
         })
     }
 }

@@ -1,22 +1,183 @@
-//! An array read from a file.
+//! Arrays read from files. No value changes on its way to a kernel without an error or a notice.
 
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::array::Array;
-use crate::formats::Format;
+use crate::array::{Array, Data, Exact, Kind, Scalar};
+use crate::convert::Samples;
+use crate::formats::text::{self, Choices, Decimal};
+use crate::formats::{Contents, Format, Origin, is_standard_stream};
+use crate::terminal;
+use crate::timing::Stage;
+
+/// The flags about reading that every command shares.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Files")]
+pub struct TextFlags {
+    /// Read one column of a table: a name, or a number from 1. With two inputs, give it once for each
+    #[arg(long, value_name = "C")]
+    column: Vec<String>,
+    /// The decimal mark of a table, where its numbers leave that open
+    #[arg(long, value_enum, value_name = "MARK")]
+    decimal: Option<Decimal>,
+}
 
 pub struct Input {
     /// The file, for messages.
     pub name: String,
     pub array: Array,
+    pub origin: Origin,
+}
+
+/// A file whose numbers may still be on disk.
+pub struct Opened {
+    pub name: String,
+    pub contents: Contents,
+}
+
+impl TextFlags {
+    /// For a command's one input, or for each of its frames.
+    pub fn choices(&self, path: &Path) -> Result<Choices<'_>> {
+        ensure!(self.column.len() <= 1, "--column is given more than once, but one column is read");
+        let column = self.column.first().map(String::as_str);
+        ensure!(
+            column.is_none() || may_be_table(path),
+            "--column is for tables of text, which {} is not",
+            path.display()
+        );
+        Ok(Choices { column, ..self.without_column() })
+    }
+
+    fn without_column(&self) -> Choices<'_> {
+        Choices { decimal: self.decimal, ..Choices::default() }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Input> {
+        Input::read(path, self.choices(path)?)
+    }
+
+    /// A file that a flag names, to which `--column` does not apply.
+    pub fn read_whole(&self, path: &Path) -> Result<Input> {
+        Input::read(path, self.without_column())
+    }
+
+    /// Two columns are one for each input. A single one is for each input that has several.
+    pub fn read_pair(&self, first: &Path, second: &Path) -> Result<(Input, Input)> {
+        let whole = self.without_column();
+        let choices = match &self.column[..] {
+            [] => [whole; 2],
+            [column] => {
+                ensure!(
+                    may_be_table(first) || may_be_table(second),
+                    "--column is for tables of text, which neither input is"
+                );
+                ensure!(
+                    first != second,
+                    "both inputs are {}, so give --column twice, once for each",
+                    name_of(first)
+                );
+                let column_is_shared = may_be_table(first) && may_be_table(second);
+                [Choices { column: Some(column), column_is_shared, ..whole }; 2]
+            }
+            [one, other] => [one, other].map(|column| Choices { column: Some(column), ..whole }),
+            _ => bail!("--column is given more than twice, but there are two inputs"),
+        };
+        Ok((Input::read(first, choices[0])?, Input::read(second, choices[1])?))
+    }
+}
+
+/// A file of no known format gets a better error when it is opened.
+fn may_be_table(path: &Path) -> bool {
+    matches!(Format::of(path), Ok(Format::Text(_)) | Err(_))
+}
+
+fn name_of(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+pub fn cannot_read(name: &str) -> String {
+    format!("cannot read {name}")
+}
+
+/// Kept, so that two inputs can be columns of it.
+fn standard_input() -> io::Result<&'static [u8]> {
+    static BYTES: OnceLock<Vec<u8>> = OnceLock::new();
+    if let Some(bytes) = BYTES.get() {
+        return Ok(bytes);
+    }
+    let mut stream = io::stdin().lock();
+    if stream.is_terminal() {
+        terminal::end_progress();
+    }
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes)?;
+    Ok(BYTES.get_or_init(|| bytes))
+}
+
+impl Opened {
+    pub fn new(path: &Path, choices: Choices) -> Result<Self> {
+        let name = name_of(path);
+        let open = || {
+            if is_standard_stream(path) {
+                return text::read(standard_input()?, choices);
+            }
+            // A missing file is the likelier mistake, as with a pattern that matches nothing.
+            path.metadata()?;
+            Format::of(path)?.open(path, choices)
+        };
+        let contents = open().with_context(|| cannot_read(&name))?;
+        for notice in &contents.notices {
+            terminal::notice(format_args!("{name}: {notice}"));
+        }
+        Ok(Self { name, contents })
+    }
+
+    pub fn load(self) -> Result<Input> {
+        let Contents { shape, body, origin, .. } = self.contents;
+        let data = body.load().with_context(|| cannot_read(&self.name))?;
+        Ok(Input { name: self.name, array: Array::new(shape, data), origin })
+    }
 }
 
 impl Input {
-    pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let array = Format::of(path).and_then(|format| format.read(path));
-        Ok(Self { array: array.with_context(|| format!("cannot read {name}"))?, name })
+    fn read(path: &Path, choices: Choices) -> Result<Self> {
+        terminal::show_activity("reading");
+        Stage::Reading.measure(|| Opened::new(path, choices)?.load())
     }
+
+    /// Values as `T`. It is an error if an integer type cannot hold one, and a notice if a float cannot.
+    pub fn into_values<T: Scalar>(self) -> Result<Vec<T>> {
+        let Self { name, array: Array { data, .. }, .. } = self;
+        Stage::Reading.measure(|| {
+            if let Some((position, value)) = data.first_misfit::<T>() {
+                if T::KIND != Kind::Float {
+                    let [least, most] = [f64::MIN, f64::MAX].map(|end| T::nearest(Exact::Float(end)));
+                    bail!(
+                        "{name}: element {position} is {value}, but it must fit {}: a whole number from {least:?} to {most:?}",
+                        T::DTYPE.name()
+                    );
+                }
+                notice_rounding(&name, position, &value);
+            }
+            Ok(data.cast())
+        })
+    }
+
+    pub fn into_samples(self) -> Result<Samples> {
+        Ok(match self.array.data {
+            Data::U8(samples) => Samples::U8(samples),
+            Data::U16(samples) => Samples::U16(samples),
+            Data::I16(samples) => Samples::I16(samples),
+            _ => Samples::F32(self.into_values()?),
+        })
+    }
+}
+
+pub fn notice_rounding(name: &str, position: usize, value: &str) {
+    terminal::notice(format_args!(
+        "{name}: rounding to f32 changes some values, first element {position} ({value})"
+    ));
 }

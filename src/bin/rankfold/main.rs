@@ -1,15 +1,18 @@
 //! The `rankfold` command line. It uses the library's public API alone.
 
-#![allow(dead_code)]
-
 mod array;
 mod commands;
 mod convert;
+mod device;
 mod formats;
+mod frames;
 mod input;
 mod output;
+mod parallel;
+mod terminal;
+mod timing;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -18,31 +21,41 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "A file's extension picks its format. WGPU_BACKEND and WGPU_ADAPTER_NAME pick the \
-                  device.\nExit status: 0 when done, 2 for flags that do not parse, 1 for any other failure."
+    after_help = "Examples:\n  \
+        rankfold stack frames/*.fits --sigma-clip 3 -o sky.fits\n  \
+        rankfold rolling prices.csv --column close --window 31 --median\n  \
+        rankfold top-k scores.npy -k 10\n\n\
+        A file's extension picks its format: .npy, .csv, .tsv, .txt, .png, .tif or .fits.\n\
+        `-` is text on standard input. WGPU_BACKEND and WGPU_ADAPTER_NAME pick the device.\n\
+        Exit status: 0 when done, 2 for flags that do not parse, 1 for any other failure."
 )]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
+    /// Report the time taken by reading, transfer, kernels and writing
+    #[arg(long, global = true, help_heading = "Diagnostics")]
+    timing: bool,
 }
 
 fn main() -> ExitCode {
-    match Arguments::parse().command.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+    let arguments = Arguments::parse();
+    if arguments.timing {
+        timing::start();
+    }
+    let outcome = arguments.command.run();
+    terminal::end_progress();
+    match outcome {
+        Ok(()) => timing::report(),
+        Err(error) if is_closed_pipe(&error) => {}
         Err(error) => {
-            notice(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
+            terminal::notice(format_args!("error: {error:#}"));
+            return ExitCode::FAILURE;
         }
     }
+    ExitCode::SUCCESS
 }
 
 /// A reader such as `head` has seen enough.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// One line on standard error. Unlike `eprintln!`, it survives a closed pipe.
-fn notice(message: std::fmt::Arguments) {
-    let _ = writeln!(io::stderr(), "rankfold: {message}");
 }

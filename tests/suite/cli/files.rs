@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use super::folder::Folder;
+use super::folder::{Folder, SOFTWARE};
 
 fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': {descr}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
@@ -34,7 +34,7 @@ fn types_byte_orders_and_layouts_are_read() {
         ),
     ];
     for (bytes, text) in files {
-        fs::write(folder.path("in.NPY"), bytes).unwrap();
+        folder.write("in.NPY", bytes);
         assert_eq!(folder.succeeds("segments each.npy in.NPY").stdout, text);
     }
 }
@@ -56,12 +56,14 @@ fn a_file_that_cannot_be_read_is_named_with_the_cause() {
         (Vec::new(), "it has no valid .npy header"),
         (npy("'<c8'", "False", "(1,)", &[0; 8]), "its type is <c8"),
         (npy("[('x', '<f4')]", "False", "(1,)", &[0; 4]), "it holds records"),
+        (npy(&"[".repeat(5000), "False", "(1,)", &[]), "it holds records"),
     ];
     for (bytes, cause) in files {
-        fs::write(folder.path("bad.npy"), bytes).unwrap();
+        folder.write("bad.npy", bytes);
         folder.fails("segments each.npy bad.npy", 1, &format!("cannot read bad.npy: {cause}"));
     }
     folder.fails("segments each.npy absent.npy", 1, "cannot read absent.npy");
+    folder.write("data.xyz", "1");
     folder.fails(
         "segments each.npy data.xyz",
         1,
@@ -73,7 +75,7 @@ fn a_file_that_cannot_be_read_is_named_with_the_cause() {
 fn a_failed_run_leaves_the_output_as_it_was_and_no_other_file() {
     let folder = folder();
     folder.save("short.npy", &[1], &[1u32]);
-    fs::write(folder.path("out.npy"), "earlier").unwrap();
+    folder.write("out.npy", "earlier");
     folder.fails("segments each.npy short.npy -o out.npy", 1, "past the data's length");
     assert_eq!(fs::read_to_string(folder.path("out.npy")).unwrap(), "earlier");
     folder.fails("segments each.npy each.npy -o absent/out.npy", 1, "cannot write absent/out.npy");
@@ -89,7 +91,7 @@ fn an_output_keeps_its_link_and_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     let folder = folder();
-    fs::write(folder.path("real.npy"), "earlier").unwrap();
+    folder.write("real.npy", "earlier");
     fs::set_permissions(folder.path("real.npy"), fs::Permissions::from_mode(0o640)).unwrap();
     symlink("real.npy", folder.path("link.npy")).unwrap();
     folder.succeeds("segments each.npy each.npy -o link.npy");
@@ -104,5 +106,31 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && said.lines().all(|line| line.contains(SOFTWARE)), "{said}");
+}
+
+#[test]
+fn neither_output_is_replaced_unless_both_can_be_written() {
+    let folder = folder();
+    folder.write("out.npy", "earlier");
+    folder.fails("top-k each.npy -k 0 -o out.npy --indices at.png", 1, "cannot write at.png");
+    assert_eq!(folder.read("out.npy"), b"earlier");
+    assert_eq!(folder.names(), ["each.npy", "out.npy"]);
+}
+
+#[test]
+fn dtype_rounds_to_nearest_and_tells_of_any_greater_change() {
+    let folder = folder();
+    folder.save("in.npy", &[6], &[-200.0, -1.5, 0.5, 2.6, 1e300, f64::NAN]);
+    let said = folder.succeeds("sort in.npy --dtype int8 -o out.npy").stderr;
+    assert_eq!(folder.load::<i8>("out.npy").1, [-128, -2, 0, 3, 127, 0]);
+    assert!(
+        said.contains("0 is written for 1 ") && said.contains("end is written for 2 "),
+        "{said}"
+    );
+    assert!(
+        folder.succeeds("sort in.npy --dtype f32").stderr.contains("infinity is written for 1 ")
+    );
+    folder.fails("sort in.npy --dtype f32 -o out.png", 1, "PNG holds u8 or u16, not f32");
 }

@@ -1,4 +1,4 @@
-//! A temporary folder of `.npy` files, in which the binary runs.
+//! A temporary folder of files, in which the binary runs.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,11 +6,14 @@ use std::process::Command;
 
 use npyz::{AutoSerialize, Deserialize, NpyFile, WriteOptions, WriterBuilder};
 
+pub const SOFTWARE: &str = "computing on a software adapter";
+
 pub struct Folder(tempfile::TempDir);
 
 /// What a run printed.
 pub struct Printed {
     pub stdout: String,
+    /// Without the notice of a software adapter, which depends on the machine.
     pub stderr: String,
 }
 
@@ -31,18 +34,26 @@ impl Folder {
         names
     }
 
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
     pub fn save<T: AutoSerialize + Copy>(&self, name: &str, shape: &[u64], values: &[T]) {
         let mut bytes = Vec::new();
         let mut writer =
             WriteOptions::new().default_dtype().shape(shape).writer(&mut bytes).begin_nd().unwrap();
         writer.extend(values.iter().copied()).unwrap();
         writer.finish().unwrap();
-        fs::write(self.path(name), bytes).unwrap();
+        self.write(name, bytes);
     }
 
     /// The shape and the values. It fails unless the file's type is `T`.
     pub fn load<T: Deserialize>(&self, name: &str) -> (Vec<u64>, Vec<T>) {
-        let bytes = fs::read(self.path(name)).unwrap();
+        let bytes = self.read(name);
         let file = NpyFile::new(&bytes[..]).unwrap();
         (file.shape().to_vec(), file.into_vec().unwrap())
     }
@@ -78,15 +89,18 @@ pub fn expect_status(command: &mut Command, status: i32) -> Printed {
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert_eq!(output.status.code(), Some(status), "{command:?} said {stderr:?}");
+    let stderr = stderr.split_inclusive('\n').filter(|line| !line.contains(SOFTWARE)).collect();
     Printed { stdout, stderr }
 }
 
-/// Each run prints these numbers, whatever lies between them, and says nothing.
+/// Each run prints these numbers, whatever lies between them, and says nothing but
+/// perhaps why some are NaN.
 #[track_caller]
 pub fn assert_prints(folder: &Folder, runs: &[(&str, &str)]) {
     for (arguments, expected) in runs {
         let printed = folder.succeeds(arguments);
         let numbers: Vec<_> = printed.stdout.split_whitespace().collect();
-        assert_eq!((&*numbers.join(" "), &*printed.stderr), (*expected, ""), "{arguments}");
+        let said = printed.stderr.lines().find(|line| !line.contains("results are NaN"));
+        assert_eq!((&*numbers.join(" "), said), (*expected, None), "{arguments}");
     }
 }

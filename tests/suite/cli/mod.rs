@@ -2,7 +2,12 @@
 
 mod devices;
 mod files;
+mod fits;
 mod folder;
+mod frames;
 mod order;
+mod pictures;
+mod reports;
 mod sums;
+mod tables;
 mod trim;

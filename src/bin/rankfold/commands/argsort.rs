@@ -1,12 +1,14 @@
 //! `rankfold argsort`
 
 use anyhow::Result;
-use rankfold::{Argsort, Context};
+use rankfold::Argsort;
 
 use super::builder::Builder;
 use super::keys::{KeyFlags, NanPlace, OrderFlags, with_keys};
 use crate::array::Array;
-use crate::output::OutputFlag;
+use crate::device;
+use crate::input::TextFlags;
+use crate::output::OutputFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -21,20 +23,23 @@ pub struct Arguments {
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=1))]
     origin: u8,
     #[command(flatten)]
-    output: OutputFlag,
+    output: OutputFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
-pub fn run(Arguments { keys, order, origin, output }: Arguments) -> Result<()> {
+pub fn run(Arguments { keys, order, origin, output, text }: Arguments) -> Result<()> {
     let output = output.open()?;
-    let (input, _, shape) = keys.read()?;
-    let gpu = Context::new()?;
+    let (input, _, shape) = keys.read_to_move(&text)?;
     let positions = with_keys!(input.array.data.into_keys(), |keys| {
-        Argsort::new(&gpu)
-            .along(shape)
-            .with_if(order.descending, Argsort::descending)
-            .with_if(order.nan == NanPlace::First, Argsort::nan_first)
-            .with_if(origin == 1, Argsort::from_one)
-            .run(&keys)?
+        device::compute(|gpu| {
+            Argsort::new(gpu)
+                .along(shape)
+                .with_if(order.descending, Argsort::descending)
+                .with_if(order.nan == NanPlace::First, Argsort::nan_first)
+                .with_if(origin == 1, Argsort::from_one)
+                .run(&keys)
+        })?
     });
-    output.write(Array::new(input.array.shape, positions))
+    output.write(Array::new(input.array.shape, positions), &input.origin)
 }

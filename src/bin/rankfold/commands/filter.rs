@@ -3,24 +3,28 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use rankfold::{Context, Edge, ImageFilter, Shape};
+use rankfold::{Edge, ImageFilter, Shape};
 
-use super::statistic::{self, EDGE_HELP, STATISTIC, StatisticFlags, with_samples};
-use crate::array::Array;
-use crate::input::Input;
-use crate::output::OutputFlag;
+use super::builder::Builder;
+use super::statistic::{self, EDGE_HELP, STATISTIC, StatisticFlags, has_nan, with_samples};
+use crate::array::{Array, zeros};
+use crate::device;
+use crate::formats::Pixels;
+use crate::input::TextFlags;
+use crate::output::OutputFlags;
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(
     mut_group(STATISTIC, |group| group.required(true)),
-    after_help = "Example:\n  rankfold filter photo.npy --size 5 --median -o clean.npy"
+    after_help = "Examples:\n  \
+        rankfold filter photo.png --size 5 --median -o clean.png\n  \
+        rankfold filter depth.tif --size 7x9 --trim 0.25 --min-count 1 -o filled.tif"
 )]
 pub struct Arguments {
-    /// The picture; a third axis is its channels
+    /// A picture, or pages or planes of them; in a .npy file, a third axis is channels
     #[arg(value_name = "IN")]
     input: PathBuf,
-    #[command(flatten)]
-    output: OutputFlag,
     /// The window's height and width, each up to 101
     #[arg(long, value_name = "H[xW]", value_parser = |text: &str| statistic::pair::<usize>(text, &['x', 'X']))]
     size: [usize; 2],
@@ -28,23 +32,46 @@ pub struct Arguments {
     edge: Edge,
     #[command(flatten)]
     statistic: StatisticFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { size, edge, statistic, .. } = &arguments;
     let output = arguments.output.open()?;
-    let input = Input::read(&arguments.input)?;
-    let dimensions = input.array.shape.clone();
-    if !matches!(dimensions.len(), 2 | 3) {
-        bail!(
+    let input = arguments.text.read(&arguments.input)?;
+    let (dimensions, origin) = (input.array.shape.clone(), input.origin.clone());
+    let (height, width, channels) = match (&dimensions[..], origin.pixels) {
+        (&[.., height, width, channels], Pixels::Channels)
+        | (&[height, width, channels], Pixels::Unstated) => (height, width, channels),
+        (&[.., height, width], Pixels::Grey) | (&[height, width], _) => (height, width, 1),
+        _ => bail!(
             "{} has shape {dimensions:?}, but a picture has two axes, or three with channels",
             input.name
-        );
-    }
-    let (gpu, shape) = (Context::new()?, Shape::along(&dimensions, 1)?);
-    let results = with_samples!(input.into_samples()?, |samples| {
-        let filter = ImageFilter::new(&gpu, *size, statistic.statistic()).edge(*edge);
-        statistic.min_count.into_iter().fold(filter, ImageFilter::min_count).run(&samples, shape)?
+        ),
+    };
+    let shape = Shape::new(height, width, channels);
+    let (mut results, page_len) = (zeros(input.array.data.len())?, shape.elements().max(1));
+    with_samples!(input.into_samples()?, |samples| {
+        device::compute(|gpu| {
+            let filter = ImageFilter::new(gpu, *size, statistic.statistic())
+                .edge(*edge)
+                .with_some(statistic.min_count, ImageFilter::min_count);
+            let total = samples.len();
+            for (page, (samples, results)) in
+                samples.chunks(page_len).zip(results.chunks_mut(page_len)).enumerate()
+            {
+                let progress =
+                    move |done, _| terminal::show_progress(page * page_len + done, total);
+                filter.clone().on_progress(progress).run_into(samples, shape, results, None)?;
+            }
+            Ok(())
+        })?;
+        statistic.explain_nan(&results, || {
+            statistic::reaches_past(*edge, size[0] * size[1]) || has_nan(&samples)
+        });
     });
-    output.write(Array::new(dimensions, results))
+    output.write(Array::new(dimensions, results), &origin)
 }

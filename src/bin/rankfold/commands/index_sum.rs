@@ -4,24 +4,25 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use rankfold::sum::{IndexReduce, Max, Mean, Min, Reduction, Sum};
-use rankfold::{Context, IndexCount, Skipped};
+use rankfold::{IndexCount, Skipped};
 
+use super::builder::Builder;
 use super::reduction::{Op, Value};
 use crate::array::{Array, Data, Kind, Scalar, element_count};
-use crate::input::Input;
-use crate::output::OutputFlag;
+use crate::input::{Input, TextFlags};
+use crate::output::OutputFlags;
+use crate::{device, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     rankfold index-sum labels.npy weights.npy -o totals.npy\n  \
+    rankfold index-sum sales.csv sales.csv --column shop --column amount\n  \
     rankfold index-sum nodes.npy features.npy --bins 1000 --skip-bad --op mean -o means.npy")]
 pub struct Arguments {
     /// Whole numbers, each naming the bin of one value or row
     index: PathBuf,
     /// A value or a row for each index
     values: PathBuf,
-    #[command(flatten)]
-    output: OutputFlag,
     /// The number of bins [default: the largest index plus one]
     #[arg(long, value_name = "M", group = "targets")]
     bins: Option<u32>,
@@ -34,6 +35,10 @@ pub struct Arguments {
     /// Leave out indices past the last bin, rather than fail
     #[arg(long, requires = "targets")]
     skip_bad: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
 /// The inputs, with their shapes checked.
@@ -52,8 +57,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "a mean cannot join earlier results; use --bins, not --into"
     );
     let output = arguments.output.open()?;
-    let (index, values) = (Input::read(&arguments.index)?, Input::read(&arguments.values)?);
-    let into = arguments.into.as_deref().map(Input::read).transpose()?;
+    let (index, values) = arguments.text.read_pair(&arguments.index, &arguments.values)?;
+    let origin = values.origin.clone();
+    let into = arguments.into.as_deref().map(|path| arguments.text.read_whole(path)).transpose()?;
 
     let row = row_shape(&index, &values)?;
     let row = if op == Op::Count { &[] } else { row };
@@ -76,12 +82,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Kind::Float => updates.apply::<f32>(op, values),
     }?;
     if let Some(first) = skipped.first {
-        crate::notice(format_args!(
+        terminal::notice(format_args!(
             "skipped {} of the indices as past the end, the first at position {first}",
             skipped.count
         ));
     }
-    output.write(Array::new(shape, data))
+    output.write(Array::new(shape, data), &origin)
 }
 
 /// The values' leading axes are the index's, or one axis with as many elements.
@@ -115,8 +121,9 @@ impl Updates {
             Op::Max => self.reduce::<T, Max>(values, T::LEAST),
             Op::Count => {
                 let mut counts = self.bins(0)?;
-                let count = self.configured(IndexCount::new(&Context::new()?));
-                let skipped = count.run(&mut counts, &self.indices)?;
+                let skipped = device::compute(|gpu| {
+                    self.configured(IndexCount::new(gpu)).run(&mut counts, &self.indices)
+                })?;
                 Ok((counts.into(), skipped))
             }
         }
@@ -128,17 +135,15 @@ impl Updates {
         empty: R::Output,
     ) -> Result<(Data, Skipped)> {
         let (values, mut results) = (values.into_values::<T>()?, self.bins(empty)?);
-        let reduce = self.configured(IndexReduce::<T, R>::new(&Context::new()?));
-        let skipped = reduce.width(self.shape[1..].iter().product()).run(
-            &mut results,
-            &self.indices,
-            &values,
-        )?;
+        let skipped = device::compute(|gpu| {
+            let reduce = self.configured(IndexReduce::<T, R>::new(gpu));
+            reduce.width(self.shape[1..].iter().product()).run(&mut results, &self.indices, &values)
+        })?;
         Ok((results.into(), skipped))
     }
 
     fn configured<T: Value, R>(&self, reduce: IndexReduce<T, R>) -> IndexReduce<T, R> {
-        if self.skip_bad { reduce.skip_bad() } else { reduce }
+        reduce.with_if(self.skip_bad, IndexReduce::skip_bad)
     }
 
     /// Those of `--into`, or else all `empty`.

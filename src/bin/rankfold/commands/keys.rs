@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rankfold::Shape;
 
-use crate::input::Input;
+use crate::array::axis_of;
+use crate::input::{Input, TextFlags};
 
 #[derive(clap::Args)]
 pub struct KeyFlags {
@@ -19,10 +20,19 @@ pub struct KeyFlags {
 
 impl KeyFlags {
     /// The keys, the axis counted from 0, and the shape along it.
-    pub fn read(&self) -> Result<(Input, usize, Shape)> {
-        let input = Input::read(&self.input)?;
-        let axis = input.array.axis(self.axis)?;
+    pub fn read(&self, text: &TextFlags) -> Result<(Input, usize, Shape)> {
+        let input = text.read(&self.input)?;
+        let axis = axis_of(&input.array.shape, self.axis)?;
         let shape = Shape::along(&input.array.shape, axis)?;
+        Ok((input, axis, shape))
+    }
+
+    /// [`read`](Self::read), for a command that moves the keys: across a table, out from under their names.
+    pub fn read_to_move(&self, text: &TextFlags) -> Result<(Input, usize, Shape)> {
+        let (mut input, axis, shape) = self.read(text)?;
+        if axis > 0 {
+            input.origin.column_names.clear();
+        }
         Ok((input, axis, shape))
     }
 }

@@ -1,17 +1,19 @@
 //! `rankfold rank`
 
 use anyhow::Result;
-use rankfold::{Context, Rank, Ties};
+use rankfold::{Rank, Ties};
 
 use super::builder::Builder;
 use super::keys::{KeyFlags, with_keys};
 use crate::array::Array;
-use crate::output::OutputFlag;
+use crate::device;
+use crate::input::TextFlags;
+use crate::output::OutputFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     rankfold rank scores.npy -o ranks.npy\n  \
-    rankfold rank scores.npy --descending --ties min")]
+    rankfold rank scores.csv --column points --descending --ties min")]
 pub struct Arguments {
     #[command(flatten)]
     keys: KeyFlags,
@@ -22,7 +24,9 @@ pub struct Arguments {
     #[arg(long, value_enum, value_name = "METHOD", default_value_t = Method::Average)]
     ties: Method,
     #[command(flatten)]
-    output: OutputFlag,
+    output: OutputFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,7 +43,7 @@ enum Method {
     Ordinal,
 }
 
-pub fn run(Arguments { keys, descending, ties, output }: Arguments) -> Result<()> {
+pub fn run(Arguments { keys, descending, ties, output, text }: Arguments) -> Result<()> {
     let ties = match ties {
         Method::Average => Ties::Average,
         Method::Min => Ties::Min,
@@ -48,10 +52,11 @@ pub fn run(Arguments { keys, descending, ties, output }: Arguments) -> Result<()
         Method::Ordinal => Ties::Ordinal,
     };
     let output = output.open()?;
-    let (input, _, shape) = keys.read()?;
-    let gpu = Context::new()?;
+    let (input, _, shape) = keys.read(&text)?;
     let ranks = with_keys!(input.array.data.into_keys(), |keys| {
-        Rank::new(&gpu).along(shape).ties(ties).with_if(descending, Rank::descending).run(&keys)?
+        device::compute(|gpu| {
+            Rank::new(gpu).along(shape).ties(ties).with_if(descending, Rank::descending).run(&keys)
+        })?
     });
-    output.write(Array::new(input.array.shape, ranks))
+    output.write(Array::new(input.array.shape, ranks), &input.origin)
 }

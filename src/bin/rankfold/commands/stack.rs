@@ -2,26 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
-use rankfold::{Context, Shape, Stack};
+use anyhow::{Result, ensure};
+use bytemuck::Pod;
+use rankfold::{Context, Sample, Shape, Stack};
 
-use super::statistic::{STATISTIC, StatisticFlags, with_samples};
-use crate::array::Array;
-use crate::convert::Samples;
-use crate::input::Input;
-use crate::output::{Output, OutputFlag, write_together};
+use super::builder::Builder;
+use super::statistic::{STATISTIC, StatisticFlags, has_nan, with_samples};
+use crate::array::{Array, Dtype, Scalar, axis_of, zeros};
+use crate::device::{self, Device};
+use crate::formats::{Body, Origin, Pixels};
+use crate::frames::Frames;
+use crate::input::{Input, Opened, TextFlags};
+use crate::output::{OutputFlags, write_together};
+use crate::terminal;
+use crate::timing::Stage;
+
+/// A file of smaller frames is read whole, rather than in a great many short runs.
+const SMALLEST_BANDED_FRAME: usize = 4096;
 
 #[derive(clap::Args)]
 #[command(
     mut_group(STATISTIC, |group| group.required(true)),
-    after_help = "Example:\n  rankfold stack frame-*.npy --sigma-clip 3 -o sky.npy --counts kept.npy"
+    after_help = "Examples:\n  \
+        rankfold stack frames/*.fits --sigma-clip 3 -o sky.fits --counts kept.fits\n  \
+        rankfold stack video.tif --median -o background.png\n  \
+        rankfold stack times.csv --column seconds --trim 0.1"
 )]
 pub struct Arguments {
     /// One array that holds all the frames, or a file for each frame
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
-    #[command(flatten)]
-    output: OutputFlag,
     /// The axis of the frames in a single array
     #[arg(long, value_name = "A", default_value_t = 0, allow_negative_numbers = true)]
     axis: isize,
@@ -36,92 +46,151 @@ pub struct Arguments {
     offset: Option<PathBuf>,
     #[command(flatten)]
     statistic: StatisticFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
-/// The samples, their shape along the frames, and the dimensions of one frame.
-type Frames = (Samples, Shape, Vec<usize>);
+enum Source {
+    Banded(Frames),
+    /// With the axis of its frames.
+    Whole(Input, usize),
+}
+
+/// What to compute, and the results so far.
+struct Stacking<'a> {
+    statistic: &'a StatisticFlags,
+    scale: Option<Vec<f32>>,
+    offset: Option<Vec<f32>>,
+    results: Vec<f32>,
+    counts: Option<Vec<u32>>,
+    lacks_samples: bool,
+}
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let output = arguments.output.open()?;
-    let counts_output = arguments.counts.as_deref().map(Output::file).transpose()?;
-    let (samples, shape, dimensions) = match &arguments.inputs[..] {
-        [path] => read_array(path, arguments.axis)?,
-        paths => {
-            ensure!(
-                arguments.axis == 0,
-                "several files are the frames themselves, so --axis must be 0"
-            );
-            read_frames(paths)?
-        }
-    };
+    let (output, counts_output) = arguments.output.open_with(arguments.counts.as_deref())?;
+    if let [_, _, ..] = arguments.inputs[..]
+        && let Some(frame) = arguments.inputs.iter().find(|frame| output.replaces(frame))
+    {
+        terminal::notice(format_args!(
+            "{} is the output, but is also one of the frames",
+            frame.display()
+        ));
+    }
+    terminal::show_activity("reading");
+    let source = Stage::Reading.measure(|| Source::open(&arguments))?;
+    let (depth, dimensions, origin) = source.describe();
+
     let for_each_frame = |path: &Option<PathBuf>| {
-        path.as_deref().map(|path| read_numbers(path, shape.axis_len())).transpose()
+        path.as_deref().map(|path| read_numbers(&arguments.text, path, depth)).transpose()
     };
-    let (scale, offset) = (for_each_frame(&arguments.scale)?, for_each_frame(&arguments.offset)?);
-
-    let too_large = "the result does not fit in memory";
-    let mut results = bytemuck::try_zeroed_vec(shape.lines()).ok().context(too_large)?;
-    let mut counts = counts_output.is_some().then(|| vec![0; shape.lines()]);
-    let gpu = Context::new()?;
-    with_samples!(samples, |samples| {
-        let stack = Stack::new(&gpu, arguments.statistic.statistic());
-        let stack = arguments.statistic.min_count.into_iter().fold(stack, Stack::min_count);
-        let stack = scale.as_deref().into_iter().fold(stack, Stack::scale);
-        let stack = offset.as_deref().into_iter().fold(stack, Stack::offset);
-        stack.run_into(&samples, shape, &mut results, counts.as_deref_mut())?
-    });
-    let counts = counts.map(|counts| Array::new(dimensions.clone(), counts));
-    write_together(
-        [(output, Array::new(dimensions, results))].into_iter().chain(counts_output.zip(counts)),
-    )
+    let pixels = dimensions.iter().product();
+    let mut stacking = Stacking {
+        statistic: &arguments.statistic,
+        scale: for_each_frame(&arguments.scale)?,
+        offset: for_each_frame(&arguments.offset)?,
+        results: zeros(pixels)?,
+        counts: counts_output.is_some().then(|| zeros(pixels)).transpose()?,
+        lacks_samples: false,
+    };
+    match source {
+        Source::Whole(input, axis) => stacking.run_whole(input, axis),
+        // Other types, and a mixture, meet in `f32`, which holds all of these.
+        Source::Banded(frames) => match frames.dtype() {
+            Some(Dtype::U8) => stacking.run_banded::<u8>(&frames),
+            Some(Dtype::U16) => stacking.run_banded::<u16>(&frames),
+            Some(Dtype::I16) => stacking.run_banded::<i16>(&frames),
+            _ => stacking.run_banded::<f32>(&frames),
+        },
+    }?;
+    arguments.statistic.explain_nan(&stacking.results, || stacking.lacks_samples);
+    let counts = stacking.counts.map(|counts| Array::new(dimensions.clone(), counts));
+    let results = (output, Array::new(dimensions, stacking.results));
+    write_together([results].into_iter().chain(counts_output.zip(counts)), &origin)
 }
 
-fn read_array(path: &Path, axis: isize) -> Result<Frames> {
-    let input = Input::read(path)?;
-    let (mut dimensions, axis) = (input.array.shape.clone(), input.array.axis(axis)?);
-    let shape = Shape::along(&dimensions, axis)?;
-    dimensions.remove(axis);
-    Ok((input.into_samples()?, shape, dimensions))
+impl Source {
+    fn open(Arguments { inputs, axis, text, .. }: &Arguments) -> Result<Self> {
+        let [path] = &inputs[..] else {
+            ensure!(*axis == 0, "several files are the frames themselves, so --axis must be 0");
+            return Frames::of_files(inputs, text).map(Self::Banded);
+        };
+        let opened = Opened::new(path, text.choices(path)?)?;
+        let contents = &opened.contents;
+        let axis = axis_of(&contents.shape, *axis)?;
+        if let (0, 2, Pixels::Grey) | (0, 3, Pixels::Channels) =
+            (axis, contents.shape.len(), contents.origin.pixels)
+        {
+            terminal::notice(format_args!(
+                "{} is a single picture, so its rows are taken as the frames",
+                opened.name
+            ));
+        }
+        let is_large = contents.shape[0] > 0
+            && contents.shape[1..].iter().product::<usize>() >= SMALLEST_BANDED_FRAME;
+        Ok(match contents.body {
+            Body::Raw(_) if axis == 0 && is_large => Self::Banded(Frames::of_cube(opened)),
+            _ => Self::Whole(opened.load()?, axis),
+        })
+    }
+
+    /// The number of frames, the dimensions of one, and what the result inherits.
+    fn describe(&self) -> (usize, Vec<usize>, Origin) {
+        match self {
+            Self::Banded(frames) => {
+                (frames.count, frames.dimensions.clone(), frames.origin.clone())
+            }
+            Self::Whole(input, axis) => {
+                let (mut dimensions, mut origin) =
+                    (input.array.shape.clone(), input.origin.clone());
+                let depth = dimensions.remove(*axis);
+                if *axis == dimensions.len() && origin.pixels == Pixels::Channels {
+                    origin.pixels = Pixels::Grey;
+                }
+                (depth, dimensions, origin)
+            }
+        }
+    }
 }
 
-fn read_frames(paths: &[PathBuf]) -> Result<Frames> {
-    let first = Input::read(&paths[0])?;
-    let (first_name, dimensions) = (first.name.clone(), first.array.shape.clone());
-    let shape = Shape::frames(paths.len(), first.array.data.len());
-    let mut samples = first.into_samples()?;
-    for path in &paths[1..] {
-        let frame = Input::read(path)?;
-        let own = &frame.array.shape;
-        ensure!(
-            *own == dimensions,
-            "{} has shape {own:?}, but {first_name} has {dimensions:?}",
-            frame.name
-        );
-        samples = joined(samples, frame.into_samples()?);
+impl Stacking<'_> {
+    fn stack<T: Sample>(&self, gpu: &Context) -> Stack<T> {
+        Stack::new(gpu, self.statistic.statistic())
+            .with_some(self.statistic.min_count, Stack::min_count)
+            .with_some(self.scale.as_deref(), Stack::scale)
+            .with_some(self.offset.as_deref(), Stack::offset)
     }
-    Ok((samples, shape, dimensions))
+
+    fn run_whole(&mut self, input: Input, axis: usize) -> Result<()> {
+        let shape = Shape::along(&input.array.shape, axis)?;
+        with_samples!(input.into_samples()?, |samples| {
+            self.lacks_samples = has_nan(&samples);
+            device::compute(|gpu| {
+                let stack = self.stack(gpu).on_progress(terminal::show_progress);
+                stack.run_into(&samples, shape, &mut self.results, self.counts.as_deref_mut())
+            })
+        })
+    }
+
+    fn run_banded<T: Sample + Scalar + Pod + Send>(&mut self, frames: &Frames) -> Result<()> {
+        let device = Device::open()?;
+        frames.for_each_band(|band, samples: &[T]| {
+            terminal::show_progress(band.start, frames.pixels());
+            device.compute(|gpu| {
+                let (stack, shape) = (self.stack(gpu), Shape::frames(frames.count, band.len()));
+                let counts = self.counts.as_mut().map(|counts| &mut counts[band.clone()]);
+                stack.run_into(samples, shape, &mut self.results[band.clone()], counts)
+            })?;
+            self.lacks_samples =
+                self.lacks_samples || has_nan(&self.results[band]) && has_nan(samples);
+            Ok(())
+        })
+    }
 }
 
-/// Frames of different types meet in `f32`, which holds every sample.
-fn joined(earlier: Samples, frame: Samples) -> Samples {
-    fn extended<T>(mut earlier: Vec<T>, frame: Vec<T>) -> Vec<T> {
-        earlier.extend(frame);
-        earlier
-    }
-    fn widened<T: Into<f32>>(samples: Vec<T>) -> Vec<f32> {
-        samples.into_iter().map(T::into).collect()
-    }
-    let floats = |all| with_samples!(all, |samples| widened(samples));
-    match (earlier, frame) {
-        (Samples::U8(earlier), Samples::U8(frame)) => Samples::U8(extended(earlier, frame)),
-        (Samples::U16(earlier), Samples::U16(frame)) => Samples::U16(extended(earlier, frame)),
-        (Samples::I16(earlier), Samples::I16(frame)) => Samples::I16(extended(earlier, frame)),
-        (earlier, frame) => Samples::F32(extended(floats(earlier), floats(frame))),
-    }
-}
-
-fn read_numbers(path: &Path, frames: usize) -> Result<Vec<f32>> {
-    let input = Input::read(path)?;
+fn read_numbers(text: &TextFlags, path: &Path, frames: usize) -> Result<Vec<f32>> {
+    let input = text.read_whole(path)?;
     let len = input.array.data.len();
     ensure!(len == frames, "{} holds {len} numbers, but there are {frames} frames", input.name);
     input.into_values()

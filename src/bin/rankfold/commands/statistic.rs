@@ -5,6 +5,9 @@ use std::str::FromStr;
 use clap::ArgGroup;
 use rankfold::{Edge, Statistic, Trim};
 
+use crate::array::{Exact, Kind, Scalar};
+use crate::terminal;
+
 /// The group of flags of which one names the statistic.
 pub const STATISTIC: &str = "statistic";
 
@@ -49,6 +52,25 @@ impl StatisticFlags {
         };
         if self.winsorize { Statistic::WinsorizedMean(trim) } else { Statistic::TrimmedMean(trim) }
     }
+
+    /// Gives a hint if results are NaN for want of samples, and the user has not said how many are enough.
+    pub fn explain_nan(&self, results: &[f32], lacks_samples: impl FnOnce() -> bool) {
+        if self.min_count.is_none() && has_nan(results) && lacks_samples() {
+            terminal::notice(format_args!(
+                "results are NaN where a sample is missing; --min-count 1 uses the samples that are present"
+            ));
+        }
+    }
+}
+
+pub fn has_nan<T: Scalar>(values: &[T]) -> bool {
+    T::KIND == Kind::Float
+        && values.iter().any(|value| matches!(value.exact(), Exact::Float(float) if float.is_nan()))
+}
+
+/// Whether windows of this many samples lack some at the edges.
+pub fn reaches_past(edge: Edge, window: usize) -> bool {
+    matches!(edge, Edge::Missing) && window > 1
 }
 
 /// One number for both, or two with `separator` between them.

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rankfold::{Context, TopK};
+use rankfold::TopK;
 
 use super::builder::Builder;
 use super::keys::{KeyFlags, with_keys};
 use crate::array::{Array, Data};
-use crate::output::{Output, OutputFlag, write_together};
+use crate::device;
+use crate::input::TextFlags;
+use crate::output::{OutputFlags, write_together};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -27,23 +29,24 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     indices: Option<PathBuf>,
     #[command(flatten)]
-    output: OutputFlag,
+    output: OutputFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
-pub fn run(Arguments { keys, k, smallest, indices, output }: Arguments) -> Result<()> {
-    let output = output.open()?;
-    let indices = indices.as_deref().map(Output::file).transpose()?;
-    let (input, axis, shape) = keys.read()?;
-    let model = input.array.data.emptied();
-    let gpu = Context::new()?;
+pub fn run(Arguments { keys, k, smallest, indices, output, text }: Arguments) -> Result<()> {
+    let (output, indices) = output.open_with(indices.as_deref())?;
+    let (input, axis, shape) = keys.read_to_move(&text)?;
+    let dtype = input.array.data.dtype();
     let (values, positions) = with_keys!(input.array.data.into_keys(), |keys| {
-        let top = TopK::new(&gpu, k).along(shape).with_if(smallest, TopK::smallest);
-        let (values, positions) = top.run(&keys)?;
+        let (values, positions) = device::compute(|gpu| {
+            TopK::new(gpu, k).along(shape).with_if(smallest, TopK::smallest).run(&keys)
+        })?;
         (Data::from(values), positions)
     });
     let mut dimensions = input.array.shape;
     dimensions[axis] = k;
-    let values = Array::new(dimensions.clone(), values.cast_like(&model));
+    let values = Array::new(dimensions.clone(), values.cast_to(dtype));
     let positions = indices.map(|indices| (indices, Array::new(dimensions, positions)));
-    write_together([(output, values)].into_iter().chain(positions))
+    write_together([(output, values)].into_iter().chain(positions), &input.origin)
 }

@@ -1,102 +1,66 @@
 //! numpy's `.npy` files, in either byte order and in C or Fortran order.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::io::{BufRead, BufReader, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use bytemuck::Pod;
-use half::f16;
 use npyz::{
     AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder,
 };
 
-use crate::array::{Array, Data, element_count, with_values};
+use super::raw::{Coding, Raw};
+use super::{Body, Contents, Pixels};
+use crate::array::{Array, Dtype, Kind, with_values};
 
 /// numpy's own limit. An array of numbers needs far less.
-const LONGEST_HEADER: u32 = 10_000;
+const LONGEST_HEADER: usize = 10_000;
+const NOT_PLAIN: &str = "it holds records, not plain numbers";
 
-pub fn read(path: &Path) -> Result<Array> {
-    let file = File::open(path)?;
-    let file_len = file.metadata()?.len();
-    let mut reader = BufReader::new(file);
-    check_header_len(reader.fill_buf()?)?;
-    let header = NpyHeader::from_reader(&mut reader).context("it has no valid .npy header")?;
-    let DType::Plain(element) = header.dtype() else {
-        bail!("it holds records, not plain numbers");
+pub fn open(path: &Path) -> Result<Contents> {
+    let mut reader = BufReader::with_capacity(2 * LONGEST_HEADER, File::open(path)?);
+    check_header(reader.fill_buf()?)?;
+    let header = NpyHeader::from_reader(&mut reader).ok().context("it has no valid .npy header")?;
+    let DType::Plain(element) = header.dtype() else { bail!(NOT_PLAIN) };
+    let dtype = match (element.type_char(), element.size_field() as usize) {
+        (TypeChar::Bool, 1) => Some(Dtype::Bool),
+        (TypeChar::Uint, size) => Dtype::number(Kind::Unsigned, size),
+        (TypeChar::Int, size) => Dtype::number(Kind::Signed, size),
+        (TypeChar::Float, size) => Dtype::number(Kind::Float, size),
+        _ => None,
     };
+    let dtype = dtype.with_context(|| {
+        format!(
+            "its type is {element}, but it must be bool, or an integer or float of up to 64 bits"
+        )
+    })?;
     let shape =
         header.shape().iter().map(|&len| usize::try_from(len)).collect::<Result<Vec<_>, _>>()?;
-    let body = Body {
-        bytes: file_len.saturating_sub(reader.stream_position()?),
-        reader,
-        shape: &shape,
-        swapped: element.endianness() != Endianness::of_machine(),
-        fortran: header.order() == Order::Fortran,
+    let coding = Coding::plain(dtype, element.endianness() == Endianness::Big);
+    let raw = Raw::new(path, reader.stream_position()?, &shape, coding)?;
+    let body = if header.order() == Order::Fortran && !shape.contains(&0) {
+        Body::Loaded(with_values!(raw.read_all()?, |values| row_major(&values, &shape).into()))
+    } else {
+        Body::Raw(raw)
     };
-    let data = match (element.type_char(), element.size_field()) {
-        (TypeChar::Bool, 1) => {
-            Data::Bool(body.read::<u8>()?.into_iter().map(|byte| byte != 0).collect())
-        }
-        (TypeChar::Uint, 1) => Data::U8(body.read()?),
-        (TypeChar::Uint, 2) => Data::U16(body.read()?),
-        (TypeChar::Uint, 4) => Data::U32(body.read()?),
-        (TypeChar::Uint, 8) => Data::U64(body.read()?),
-        (TypeChar::Int, 1) => Data::I8(body.read()?),
-        (TypeChar::Int, 2) => Data::I16(body.read()?),
-        (TypeChar::Int, 4) => Data::I32(body.read()?),
-        (TypeChar::Int, 8) => Data::I64(body.read()?),
-        (TypeChar::Float, 2) => Data::F16(body.read::<f16>()?),
-        (TypeChar::Float, 4) => Data::F32(body.read()?),
-        (TypeChar::Float, 8) => Data::F64(body.read()?),
-        _ => bail!(
-            "its type is {element}, but it must be bool, or an integer or float of up to 64 bits"
-        ),
-    };
-    Ok(Array::new(shape, data))
+    Ok(Contents::new(shape, body, Pixels::Unstated))
 }
 
-/// The parser allocates whatever length the file claims for its header.
-fn check_header_len(start: &[u8]) -> Result<()> {
-    let len = match start.strip_prefix(b"\x93NUMPY") {
-        Some(&[1, _, a, b, ..]) => u32::from_le_bytes([a, b, 0, 0]),
-        Some(&[_, _, a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]),
-        _ => 0,
+/// The parser allocates whatever length the file claims for its header, and its time doubles with
+/// each nested bracket.
+fn check_header(start: &[u8]) -> Result<()> {
+    let (len, rest) = match start.strip_prefix(b"\x93NUMPY") {
+        Some([1, _, a, b, rest @ ..]) => (u32::from_le_bytes([*a, *b, 0, 0]), rest),
+        Some([_, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]), rest),
+        _ => return Ok(()),
     };
     ensure!(
-        len <= LONGEST_HEADER,
+        len as usize <= LONGEST_HEADER,
         "its header claims {len} bytes, but at most {LONGEST_HEADER} are allowed"
     );
+    let brackets = rest.iter().take(len as usize).filter(|byte| b"{[(".contains(byte));
+    ensure!(brackets.count() <= 2, NOT_PLAIN);
     Ok(())
-}
-
-/// What follows the header.
-struct Body<'a> {
-    reader: BufReader<File>,
-    bytes: u64,
-    shape: &'a [usize],
-    swapped: bool,
-    fortran: bool,
-}
-
-impl Body<'_> {
-    fn read<T: Pod>(mut self) -> Result<Vec<T>> {
-        let Self { shape, bytes, .. } = self;
-        let len =
-            element_count(shape).with_context(|| format!("its shape {shape:?} is too large"))?;
-        let needed = len as u128 * size_of::<T>() as u128;
-        ensure!(
-            needed <= bytes.into(),
-            "its shape {shape:?} needs {needed} bytes of data, but it holds {bytes}"
-        );
-        let mut values = bytemuck::try_zeroed_vec(len).ok().context("it does not fit in memory")?;
-        let raw: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
-        self.reader.read_exact(raw)?;
-        if self.swapped && size_of::<T>() > 1 {
-            raw.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-        }
-        Ok(if self.fortran && len > 0 { row_major(&values, shape) } else { values })
-    }
 }
 
 /// From the order in which the first axis varies fastest.

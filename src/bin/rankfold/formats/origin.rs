@@ -1,0 +1,25 @@
+//! What a result inherits from the file that it was computed from.
+
+use super::fits::Card;
+
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub pixels: Pixels,
+    pub eight_bit: bool,
+    /// The cards of a FITS header that do not describe how its data is stored.
+    pub cards: Vec<Card>,
+    /// The header of a table.
+    pub column_names: Vec<String>,
+}
+
+/// What the last axes of an array mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pixels {
+    /// The file is not a picture format.
+    #[default]
+    Unstated,
+    /// Height and width.
+    Grey,
+    /// Height, width and channels.
+    Channels,
+}

@@ -1,0 +1,166 @@
+//! Reads the numbers of a table.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::layout::Layout;
+use super::number::{Cell, Decimal, is_missing};
+use super::rows::{Row, Separator, Table};
+use super::{Choices, separator};
+use crate::array::Data;
+use crate::formats::{Body, Contents, Pixels};
+
+/// Labels of a last row that is probably not data.
+const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "mean", "average"];
+
+/// One column, or a single row without a header, has one axis. Any other table has two.
+pub fn read(bytes: &[u8], choices: Choices) -> Result<Contents> {
+    // A byte order mark picks UTF-16. Bytes of other encodings can spoil only names.
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    ensure!(!text.contains('\0'), "it is not text in UTF-8, or in UTF-16 with a byte order mark");
+    // Files that were joined keep their marks, and old programs end theirs with Ctrl-Z.
+    let text = text.replace(['\u{feff}', '\u{1a}'], "");
+
+    let mut notices = Vec::new();
+    let table = separator::detect(&text, choices, &mut notices)?;
+    let layout = Layout::of(table, choices, &mut notices)?;
+    let decimal = choices.decimal.or_else(|| shown_decimal(table, &layout));
+    let reader = Reader { table, layout: &layout, decimal };
+    let data = reader.read(&mut notices)?;
+
+    let (rows, columns) = (data.len() / layout.columns.len(), layout.columns.len());
+    let flat = columns == 1 || (rows == 1 && layout.names.is_none());
+    let shape = if flat { vec![data.len()] } else { vec![rows, columns] };
+    let mut contents = Contents::new(shape, Body::Loaded(data), Pixels::Unstated);
+    (contents.origin.column_names, contents.notices) = (layout.names.unwrap_or_default(), notices);
+    Ok(contents)
+}
+
+fn data_rows<'a>(table: Table<'a>, layout: &Layout) -> impl Iterator<Item = Result<Row>> + 'a {
+    table.rows().skip(layout.skipped).filter(|row| !row.as_ref().is_ok_and(|row| row.is_comment))
+}
+
+/// The mark of the first number that can have only one, in the chosen columns or else in any.
+fn shown_decimal(table: Table, layout: &Layout) -> Option<Decimal> {
+    let commas_separate = table.separator == Separator::Byte(b',') && !table.text.contains('"');
+    if commas_separate || !table.text.contains(['.', ',']) {
+        return Some(Decimal::Point);
+    }
+    let mut elsewhere = None;
+    for row in data_rows(table, layout).map_while(Result::ok) {
+        let mut chosen = layout.columns.iter().filter_map(|&column| row.cells.get(column));
+        if let Some(decimal) = chosen.find_map(|cell| Decimal::shown_by(cell)) {
+            return Some(decimal);
+        }
+        elsewhere = elsewhere.or_else(|| row.cells.iter().find_map(|cell| Decimal::shown_by(cell)));
+    }
+    elsewhere
+}
+
+struct Reader<'a> {
+    table: Table<'a>,
+    layout: &'a Layout,
+    /// `None` if nothing shows which it is.
+    decimal: Option<Decimal>,
+}
+
+impl Reader<'_> {
+    fn read(&self, notices: &mut Vec<String>) -> Result<Data> {
+        let (mut values, mut long_integers) = (Vec::new(), Vec::new());
+        let (mut last, mut empty_rows) = (None, 0);
+        for row in data_rows(self.table, self.layout) {
+            let row = row?;
+            self.check_width(&row)?;
+            for &column in &self.layout.columns {
+                let cell = &row.cells[column];
+                let value = self.number(cell).with_context(|| {
+                    format!("line {}, column {}", self.table.line(&row), column + 1)
+                })?;
+                if value.abs() >= 2f64.powi(53) {
+                    let exact = cell.parse().ok().filter(|&exact: &i128| exact != value as i128);
+                    long_integers.extend(exact.map(|exact| (values.len(), exact)));
+                }
+                values.push(value);
+            }
+            empty_rows += if last.is_some() { row.empty_rows } else { 0 };
+            last = Some(row);
+        }
+        if empty_rows > 0 {
+            notices.push(format!("skipping rows whose cells are all empty ({empty_rows})"));
+        }
+        notices.extend(match last {
+            None => Some("it holds no numbers".into()),
+            Some(row) => self.summary_notice(&row),
+        });
+        if long_integers.is_empty() {
+            return Ok(values.into());
+        }
+        Ok(as_integers(&values, &long_integers).unwrap_or_else(|| {
+            notices
+                .push(format!("rounding to f64 changes some values, first {}", long_integers[0].1));
+            values.into()
+        }))
+    }
+
+    fn check_width(&self, row: &Row) -> Result<()> {
+        let width = self.layout.width;
+        let fits = row.cells.get(width..).is_some_and(|extra| extra.iter().all(String::is_empty));
+        let is_text = |cell: &String| Cell::of(cell) == Cell::Text;
+        let hint = || match self.table.separator {
+            Separator::Byte(b',') if width <= 2 && !row.cells.iter().any(is_text) => {
+                " (for decimal commas, give --decimal comma)"
+            }
+            _ => "",
+        };
+        ensure!(
+            fits,
+            "most lines have {width} cells, but line {} has {}{}",
+            self.table.line(row),
+            row.cells.len(),
+            hint()
+        );
+        Ok(())
+    }
+
+    fn number(&self, cell: &str) -> Result<f64> {
+        let decimal = self.decimal.unwrap_or(Decimal::Point);
+        let Some(value) = decimal.parse(cell) else {
+            if is_missing(cell) {
+                return Ok(f64::NAN);
+            }
+            let shown: String = cell.chars().take(60).collect();
+            match Cell::of(cell) {
+                Cell::Number => bail!(
+                    "{shown:?} is not a number with a decimal {}, as the others are",
+                    decimal.name()
+                ),
+                _ => bail!("{shown:?} is not a number"),
+            }
+        };
+        // Semicolons are the separator of those who group thousands with points.
+        let doubtful: &[char] =
+            if self.table.separator == Separator::Byte(b';') { &[',', '.'] } else { &[','] };
+        ensure!(
+            self.decimal.is_some() || !cell.contains(doubtful),
+            "{cell:?} may have a fraction or thousands; give --decimal point or --decimal comma"
+        );
+        Ok(value)
+    }
+
+    fn summary_notice(&self, last: &Row) -> Option<String> {
+        let is_summary = |cell: &&String| {
+            SUMMARIES.contains(&cell.trim_end_matches(':').to_lowercase().as_str())
+        };
+        let label = last.cells.iter().find(is_summary)?;
+        Some(format!("line {} is labelled {label:?}, but is read as data", self.table.line(last)))
+    }
+}
+
+/// A 64-bit integer type, if one holds every value. `exact` has those that `f64` has rounded.
+fn as_integers(values: &[f64], exact: &[(usize, i128)]) -> Option<Data> {
+    let whole = values.iter().map(|value| (value.fract() == 0.0).then_some(*value as i128));
+    let mut whole: Vec<_> = whole.collect::<Option<_>>()?;
+    exact.iter().for_each(|&(at, value)| whole[at] = value);
+    let signed = whole.iter().map(|&value| i64::try_from(value).ok()).collect::<Option<_>>();
+    let unsigned = || whole.iter().map(|&value| u64::try_from(value).ok()).collect::<Option<_>>();
+    signed.map(Data::I64).or_else(|| unsigned().map(Data::U64))
+}

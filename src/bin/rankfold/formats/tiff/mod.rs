@@ -1,0 +1,7 @@
+//! TIFF and BigTIFF: one page or many, of any channels and number type.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;

@@ -1,0 +1,38 @@
+//! `rankfold stack` on more frames than it holds at once.
+
+use super::folder::{Folder, expect_status};
+
+#[test]
+fn every_band_reaches_its_place() {
+    // 66 MiB as `f32`, which the mixture of types makes them.
+    let (folder, pixels) = (Folder::new(), (1 << 19) + 7);
+    let ramp = Vec::from_iter((0..pixels).map(|at| at as f32));
+    folder.save("ramp.npy", &[pixels as u64], &ramp);
+    folder.save("zero.npy", &[pixels as u64], &vec![0u8; pixels]);
+    let frames = "ramp.npy ".repeat(32);
+    folder.succeeds(&format!("stack {frames} zero.npy --drop 1 -o out.npy --counts kept.npy"));
+    assert!(folder.load::<f32>("out.npy").1 == ramp);
+    assert!(folder.load::<u32>("kept.npy").1 == vec![31; pixels]);
+}
+
+#[test]
+fn a_cube_is_read_frame_by_frame_with_one_notice_of_rounding() {
+    let folder = Folder::new();
+    let samples = Vec::from_iter((0..3 * 5000).map(|at| f64::from(at) + 1e-9));
+    folder.save("cube.npy", &[3, 50, 100], &samples);
+    let said = folder.succeeds("stack cube.npy --median -o out.npy").stderr;
+    assert!(said.lines().count() == 1 && said.contains("cube.npy: rounding to f32"), "{said}");
+    let middle = Vec::from_iter((5000..10_000).map(|at| at as f32));
+    assert!(folder.load::<f32>("out.npy") == (vec![50, 100], middle));
+}
+
+#[cfg(unix)]
+#[test]
+fn there_may_be_more_frames_than_open_files() {
+    let folder = Folder::new();
+    (0..301u16).for_each(|frame| folder.save(&format!("{frame}.npy"), &[2], &[frame, 7]));
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", r#"ulimit -n 200 && exec "$0" stack *.npy --median"#]);
+    limited.arg(folder.command("").get_program()).current_dir(folder.path(""));
+    assert_eq!(expect_status(&mut limited, 0).stdout, "150.0\n7.0\n");
+}

@@ -1,0 +1,47 @@
+//! Tables on their way through the program. The reader's own tests have the forms that they take.
+
+use std::fs::File;
+
+use super::folder::{Folder, assert_prints, expect_status};
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("sales.csv", "day,shop,amount\nMon,1,2.5\nTue,0,NA\nWed,1,0.25\n");
+    folder.write("offsets.txt", "0 1 3\n");
+    folder
+}
+
+#[test]
+fn a_column_is_picked_for_one_input_or_for_each() {
+    let folder = folder();
+    assert_prints(
+        &folder,
+        &[
+            ("sort sales.csv --column amount", "0.25 2.5 NaN"),
+            ("index-sum sales.csv sales.csv --column shop --column 3", "NaN 2.75"),
+            ("segments offsets.txt sales.csv --column shop", "1.0 1.0"),
+        ],
+    );
+    folder.save("keys.npy", &[1], &[1u8]);
+    folder.fails("sort keys.npy --column 1", 1, "--column is for tables of text");
+    folder.fails("index-sum sales.csv sales.csv --column shop", 1, "give --column twice");
+    folder.fails("sort sales.csv", 1, r#"cannot read sales.csv: it has text in column 1 "day""#);
+}
+
+#[test]
+fn standard_input_can_be_both_inputs() {
+    let folder = folder();
+    let mut command = folder.command("index-sum - - --column 2 --column 2");
+    command.stdin(File::open(folder.path("sales.csv")).unwrap());
+    assert_eq!(expect_status(&mut command, 0).stdout, "0.0\n2.0\n");
+}
+
+#[test]
+fn names_are_written_back_as_text_where_they_still_fit() {
+    let folder = folder();
+    folder.write("in.tsv", "=cmd()\ta,b\n0.30000000000000004\t2\n-1e-300\t1\n");
+    folder.succeeds("sort in.tsv --axis 0 -o out.csv");
+    assert_eq!(folder.read("out.csv"), b"'=cmd(),\"a,b\"\n-1e-300,1.0\n0.30000000000000004,2.0\n");
+    folder.succeeds("argsort in.tsv -o out.tsv");
+    assert_eq!(folder.read("out.tsv"), b"0\t1\n0\t1\n");
+}
