@@ -185,7 +185,13 @@ impl Sample {
         let is_numeric = |cell: &String| {
             cell.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric)
         };
-        self.telling_cells(row).any(is_numeric)
+        let ends_in_number = |cell: &String| {
+            cell.rsplit_once(' ').is_some_and(|(_, last)| Cell::of(last) == Cell::Number)
+        };
+        // Such as `#DIV/0!`.
+        let is_error = |cell: &String| cell.starts_with('#') && cell.ends_with(['!', '?']);
+        self.telling_cells(row)
+            .any(|cell| is_numeric(cell) || ends_in_number(cell) || is_error(cell))
     }
 
     /// A notice, if a row that is left out may have been data.

@@ -19,6 +19,7 @@ pub fn read(bytes: &[u8], choices: Choices) -> Result<Contents> {
     ensure!(!text.contains('\0'), "it is not text in UTF-8, or in UTF-16 with a byte order mark");
     // Files that were joined keep their marks, and old programs end theirs with Ctrl-Z.
     let text = text.replace(['\u{feff}', '\u{1a}'], "");
+    ensure!(!text.trim().is_empty(), "it is empty");
 
     let mut notices = Vec::new();
     let table = separator::detect(&text, choices, &mut notices)?;

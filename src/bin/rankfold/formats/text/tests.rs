@@ -45,7 +45,7 @@ fn a_table_of_numbers_is_an_array() {
         ("3 1 2", "[3] F64([3.0, 1.0, 2.0])"),
         ("unit price\nNA\n1.234\n", "[2] F64([NaN, 1.234])"),
         ("9007199254740993\n-1\n", "[2] I64([9007199254740993, -1])"),
-        ("", "[0] F64([])it holds no numbers"),
+        ("cost\n", "[0] F64([])it holds no numbers"),
     ] {
         assert_eq!(outcome(text, None, None), expected, "{text:?}");
     }
@@ -73,6 +73,9 @@ fn no_row_is_lost_or_misread_in_silence() {
         ("a,b\n1,oops\n3,4\n5,6\n", None, r#"line 2, column 2: "oops""#),
         ("a,b\nbob,oops\nann,4\nsue,6\n", Some("2"), r#"line 2, column 2: "oops""#),
         ("a\n1x\n2\n3\n", None, r#"line 2, column 1: "1x""#),
+        ("a\n#DIV/0!\n2\n3\n", None, "line 2, column 1"),
+        ("a\nabout 1\n2\n3\n", None, "line 2, column 1"),
+        ("\n", None, "it is empty"),
         ("1x\n2\n3\n", None, "taking line 1 as the header"),
         ("a,b,c\n1,2,3\n4,5,6\n7,8", None, "but line 4 has 2"),
         (
