@@ -64,9 +64,9 @@ def chart(run: Result) -> str:
     by_case = {result["case"]: result for result in run["results"]}
     height = TOP + ROW * len(CHARTED) + 10
     title = f"rankfold's speed over the fastest peer's, on an {run['adapter']}"
+    font = 'font-family="sans-serif" font-size="13"'
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
-        'font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" {font}>',
         f'<rect width="{WIDTH}" height="{height}" fill="white"/>',
         text(WIDTH / 2, 22, "middle", title),
     ]

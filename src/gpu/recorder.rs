@@ -14,9 +14,11 @@ const SLOT_WORDS: usize = 64;
 const SLOT_BYTES: u64 = 4 * SLOT_WORDS as u64;
 const MAX_GRID_SIDE: usize = 65_535;
 const MAX_BINDINGS: u64 = 16;
+/// How far back a launch looks for one whose bind group it can share.
+const LAUNCHES_COMPARED: usize = 12;
 
 /// The bytes bound for one array.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Span<'a> {
     /// `None` for the parameter block, which is found last.
     buffer: Option<&'a wgpu::Buffer>,
@@ -84,6 +86,7 @@ struct Launch<'a> {
     dispatch: &'a Dispatch,
     pipeline: Arc<Pipeline>,
     spans: Vec<(u32, Span<'a>)>,
+    params_offset: u32,
 }
 
 impl<'a> Launch<'a> {
@@ -135,9 +138,31 @@ impl<'a> Launch<'a> {
         block.resize((block.len() + 1).next_multiple_of(SLOT_WORDS), 0);
         spans.push((
             0,
-            Span { buffer: None, offset, size: 4 * block.len() as u64 - offset, lead: 0 },
+            Span { buffer: None, offset: 0, size: 4 * block.len() as u64 - offset, lead: 0 },
         ));
-        Ok(Self { dispatch, pipeline, spans })
+        let params_offset =
+            offset.try_into().map_err(|_| Error::internal("the parameters pass 4 GiB"))?;
+        Ok(Self { dispatch, pipeline, spans, params_offset })
+    }
+
+    /// Launches that differ only in their parameters share a bind group, which is slow to make.
+    fn bind_groups(
+        launches: &[Self],
+        device: &wgpu::Device,
+        block: &wgpu::Buffer,
+    ) -> Vec<wgpu::BindGroup> {
+        let mut groups: Vec<wgpu::BindGroup> = Vec::with_capacity(launches.len());
+        for (at, launch) in launches.iter().enumerate() {
+            let alike = (at.saturating_sub(LAUNCHES_COMPARED)..at).find(|&earlier| {
+                let earlier = &launches[earlier];
+                Arc::ptr_eq(&earlier.pipeline, &launch.pipeline) && earlier.spans == launch.spans
+            });
+            groups.push(match alike {
+                Some(earlier) => groups[earlier].clone(),
+                None => launch.bind_group(device, block),
+            });
+        }
+        groups
     }
 
     fn bind_group(&self, device: &wgpu::Device, block: &wgpu::Buffer) -> wgpu::BindGroup {
@@ -159,7 +184,7 @@ impl<'a> Launch<'a> {
 
     fn encode(&self, pass: &mut wgpu::ComputePass<'_>, bind_group: &wgpu::BindGroup) {
         pass.set_pipeline(&self.pipeline.pipeline);
-        pass.set_bind_group(0, bind_group, &[]);
+        pass.set_bind_group(0, bind_group, &[self.params_offset]);
         let groups = self.dispatch.groups;
         let rows = groups.div_ceil(MAX_GRID_SIDE);
         pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
@@ -320,10 +345,7 @@ impl Context {
         let launches = launches.collect::<Result<Vec<_>>>()?;
         let (block, bind_groups) = faults::catch(self.device(), || {
             let block = self.shared.blocks.holding(&self.shared, words)?;
-            let bind_groups: Vec<_> = launches
-                .iter()
-                .map(|launch| launch.bind_group(self.device(), &block.buffer))
-                .collect();
+            let bind_groups = Launch::bind_groups(&launches, self.device(), &block.buffer);
             Ok((block, bind_groups))
         })?;
 
