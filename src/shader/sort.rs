@@ -72,7 +72,7 @@ pub(crate) enum SegmentStep {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum RankStep {
-    Gather,
+    Map,
     Heads,
     Assign,
 }
@@ -125,7 +125,7 @@ impl SortKernel {
         for wide in EITHER {
             all.extend([Self::RankSort { wide }, Self::Transpose { wide }]);
             all.extend(
-                [RankStep::Gather, RankStep::Heads, RankStep::Assign]
+                [RankStep::Map, RankStep::Heads, RankStep::Assign]
                     .map(|step| Self::Ranks { wide, step }),
             );
             all.extend(
@@ -210,6 +210,7 @@ impl SortKernel {
                 .include(wgsl!("sort/radix_move.wgsl")),
             Self::Transpose { wide } => any_keys(wide).include(wgsl!("sort/transpose.wgsl")),
             Self::Ranks { wide, step } => any_keys(wide)
+                .flag("MAP", step == RankStep::Map)
                 .flag("HEADS", step == RankStep::Heads)
                 .flag("ASSIGN", step == RankStep::Assign)
                 .include(wgsl!("lib/offsets.wgsl"))

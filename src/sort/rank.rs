@@ -6,7 +6,7 @@ use super::options::Options;
 use super::plan::as_rows;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray, Profile, Region, Work};
-use crate::passes::order::{self, Lines, Sorting, transpose};
+use crate::passes::order::{self, Lines, Payload, Sorting, transpose};
 use crate::passes::{fill, scan};
 use crate::shader::sort::{RankStep, SortKernel, THREADS};
 
@@ -111,17 +111,14 @@ impl<K: Key> Rank<K> {
         let mut work = Work::new();
         let keys = work.input::<K>("keys", len);
         let ranks = work.output::<u32>("ranks", len);
-        let Divided { lines, strided, covered } = self.options.layout.divide(&mut work, len)?;
-        if let Some((line_len, stride)) = strided {
+        let divided = self.options.layout.divide(&mut work, len)?;
+        if let Some((line_len, stride)) = divided.strided {
             let (key_rows, rank_rows) =
                 (as_rows(&mut work, keys, line_len, stride), work.scratch_like(ranks));
-            self.add_ranks(&mut work, profile, lines, key_rows, rank_rows);
+            self.add_ranks(&mut work, profile, divided, key_rows, rank_rows);
             transpose(&mut work, rank_rows, ranks, stride, line_len);
         } else {
-            if !covered {
-                fill(&mut work, ranks, 0);
-            }
-            self.add_ranks(&mut work, profile, lines, keys, ranks);
+            self.add_ranks(&mut work, profile, divided, keys, ranks);
         }
         Ok(work)
     }
@@ -130,29 +127,18 @@ impl<K: Key> Rank<K> {
         &self,
         work: &mut Work,
         profile: &Profile,
-        lines: Lines,
+        Divided { lines, covered, .. }: Divided,
         keys: Region,
         ranks: Region,
     ) {
         let order = self.options.order;
-        let positions = work.scratch_like(ranks);
-        // A sort with bad offsets writes nothing, and such positions get no rank.
-        if let Lines::Segments { .. } = lines {
-            fill(work, positions, u32::MAX);
-        }
-        work.scope(|work| {
-            order::sort(work, profile, Sorting::argsort(order, lines, keys, positions, 0))
-        });
-
-        let sorted = work.scratch_like(keys);
-        let runs_before =
-            if self.ties == Ties::Dense { work.scratch_like(ranks) } else { Region::EMPTY };
+        let (sorted, positions) = (work.scratch_like(keys), work.scratch_like(ranks));
         let (row_len, offsets) = match lines {
             Lines::Segments { offsets, .. } => (0, offsets),
             Lines::Rows(len) => (len, Region::EMPTY),
             Lines::Counted(_) => (keys.len(), Region::EMPTY),
         };
-        let step = |work: &mut Work, step| {
+        let step = |work: &mut Work, step, runs_before: Region| {
             work.dispatch(
                 SortKernel::Ranks { wide: order.wide, step },
                 keys.len().div_ceil(THREADS),
@@ -169,11 +155,26 @@ impl<K: Key> Rank<K> {
             .set("order", order.word())
             .set("ties", self.ties as u32);
         };
-        step(work, RankStep::Gather);
+        step(work, RankStep::Map, Region::EMPTY);
+        // A sort with bad offsets writes nothing, and such positions get no rank.
+        if let Lines::Segments { .. } = lines {
+            fill(work, positions, u32::MAX);
+        }
+        let payload = Payload::Numbered { positions, origin: 0 };
+        let sorting = Sorting::in_place(order.mapped(), lines, sorted, payload);
+        work.scope(|work| {
+            order::sort(work, profile, Sorting { spare_payloads: Some(ranks), ..sorting })
+        });
+
+        let mut runs_before = Region::EMPTY;
         if self.ties == Ties::Dense {
-            step(work, RankStep::Heads);
+            runs_before = work.scratch_like(ranks);
+            step(work, RankStep::Heads, runs_before);
             scan(work, runs_before);
         }
-        step(work, RankStep::Assign);
+        if !covered {
+            fill(work, ranks, 0);
+        }
+        step(work, RankStep::Assign, runs_before);
     }
 }

@@ -1,5 +1,5 @@
-// Ranks from an argsort. GATHER puts the mapped keys in order, HEADS marks where a run of ties
-// ends (dense ranks scan those marks), and ASSIGN gives each key its rank.
+// Ranks. MAP copies the mapped keys, which are then sorted with their positions. HEADS marks where
+// a run of ties ends (dense ranks scan those marks), and ASSIGN gives each key its rank.
 
 struct Params {
     total: u32,
@@ -70,16 +70,15 @@ fn main(
 ) {
     let at = group_index(id, grid) * THREADS + thread;
     if at >= params.total { return; }
+//#if MAP
+    sorted[at] = ordered(keys[params.keys_at + at], params.order);
+//#endif
 //#if HEADS
     runs_before[at] = u32(!same(sorted[at], sorted[min(at + 1u, params.total - 1u)]));
-//#else
+//#endif
+//#if ASSIGN
     let line = line_of(at);
     if at < line.x || at >= line.y || positions[at] >= line.y - line.x { return; }
-    let source = line.x + positions[at];
-//#if ASSIGN
-    ranks[params.ranks_at + source] = rank_of(at, line);
-//#else
-    sorted[at] = ordered(keys[params.keys_at + source], params.order);
-//#endif
+    ranks[params.ranks_at + line.x + positions[at]] = rank_of(at, line);
 //#endif
 }

@@ -99,11 +99,8 @@ fn passes(work: &mut Work, profile: &Profile, sorting: Sorting, tiling: Tiling) 
     let sides = route(work, sorting, order.bits.div_ceil(8).max(1) as usize);
 
     let scans = tiling.tiles >= profile.get(tuning::RADIX_SCAN_TILES) as usize;
-    let most_blocks = if scans {
-        RADIX_BLOCKS.min(profile.get(tuning::RADIX_MOST_BLOCKS) as usize)
-    } else {
-        profile.get(tuning::RADIX_FEW_BLOCKS) as usize
-    };
+    let most_blocks =
+        if scans { RADIX_BLOCKS } else { profile.get(tuning::RADIX_FEW_BLOCKS) as usize };
     let block_tiles = (tiling.tiles + 1).div_ceil(most_blocks);
     let blocks = tiling.tiles / block_tiles + 1;
     let before_tile = work.scratch::<u32>((tiling.tiles + 1) * DIGITS);

@@ -13,8 +13,6 @@ pub const RADIX_THREADS: Knob = Knob::new("radix-threads", Ranking::LARGE_THREAD
 pub const RADIX_ITEMS: Knob = Knob::new("radix-items", Ranking::LARGE_ITEMS);
 /// From this many tiles, the radix sort scans its counts in a dispatch of their own.
 pub const RADIX_SCAN_TILES: Knob = Knob::new("radix-scan-tiles", 320);
-/// The most blocks of tiles that are then counted side by side.
-pub const RADIX_MOST_BLOCKS: Knob = Knob::new("radix-most-blocks", 1024);
 /// With fewer tiles, the most blocks whose counts each tile adds up for itself.
 pub const RADIX_FEW_BLOCKS: Knob = Knob::new("radix-few-blocks", 64);
 /// 1 takes the ballots for subgroups of any size, whatever the device has.
@@ -28,7 +26,6 @@ pub(crate) const ALL: &[Knob] = &[
     RADIX_THREADS,
     RADIX_ITEMS,
     RADIX_SCAN_TILES,
-    RADIX_MOST_BLOCKS,
     RADIX_FEW_BLOCKS,
     ANY_SUBGROUP_SIZE,
     SELECT_RATIO,
