@@ -21,6 +21,7 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         rows_beside_cub(4096).target(0.8, TORCH),
         rows(8),
         rows(8192),
+        rows(16_384),
         rows(1 << 17),
         argsort("2^24", n, n).target(1.0, TORCH),
         Case::new("argsort/power-law-segments", move |bench| time_segments(bench, n)),
@@ -34,8 +35,11 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         pairs("2^20", medium),
         pairs("2^24", n).target(0.7, CUB),
         pairs("2^26", large).target(0.72, CUB),
-        keys("2^26", "keys", large, |n| data::words(n, 1)).target(0.77, CUB),
-        keys("2^24-u64", "wide_keys", n, |n| data::sample(n, 1, |rng| rng.u64(..))),
+        keys("2^26", large, |n| data::words(n, 1))
+            .peer(cub("keys", large, large))
+            .target(0.77, CUB),
+        keys("2^24-all-equal", n, |n| vec![7u32; n]),
+        keys("2^24-u64", n, |n| data::sample(n, 1, |rng| rng.u64(..))).peer(cub("wide_keys", n, n)),
         Case::new("rank/2^24", move |bench| time_ranks(bench, n)),
         top_k("100-of-2^24", n, n, 100).target(1.2, TORCH),
         top_k("50-in-128-rows", n, n.div_ceil(128), 50).target(1.2, TORCH),
@@ -171,7 +175,7 @@ fn sorted<K: Ord + Clone>(keys: &[K]) -> Vec<K> {
     sorted
 }
 
-fn keys<K: Key + Ord>(name: &str, task: &str, n: usize, generate: fn(usize) -> Vec<K>) -> Case {
+fn keys<K: Key + Ord>(name: &str, n: usize, generate: fn(usize) -> Vec<K>) -> Case {
     let body = move |bench: &mut Bench| {
         let gpu = bench.gpu();
         check_subgroups(&gpu)?;
@@ -183,7 +187,7 @@ fn keys<K: Key + Ord>(name: &str, task: &str, n: usize, generate: fn(usize) -> V
             |gpu| expect_equal(&gpu.read(&array)?, &expected),
         )
     };
-    Case::new(format!("keys/{name}"), body).peer(cub(task, n, n))
+    Case::new(format!("keys/{name}"), body)
 }
 
 fn time_ranks(bench: &mut Bench, n: usize) -> Outcome {

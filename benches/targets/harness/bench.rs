@@ -8,7 +8,7 @@ use rankfold::{Context, Element, GpuArray};
 
 use super::clock::Clock;
 use super::heater::Heater;
-use super::stopwatch::{self, BATCH, median, settle, wall_ms};
+use super::stopwatch::{self, median, settle, sustained, wall_ms};
 use super::{Case, Options, Outcome};
 
 pub struct Timing {
@@ -100,7 +100,7 @@ impl Bench {
             return self.wall_time(reset, record, check);
         }
         self.time_recorded("gpu", &reset, &record, check, |gpu| {
-            stopwatch::gpu_batch(gpu, &reset, |encoder| record(gpu, encoder))
+            settle(|| stopwatch::gpu_batch(gpu, &reset, |encoder| record(gpu, encoder)))
         })
     }
 
@@ -112,7 +112,7 @@ impl Bench {
         check: impl Fn(&Context) -> Outcome,
     ) -> Outcome {
         self.time_recorded("wall", &reset, &record, check, |gpu| {
-            (0..BATCH).map(|_| recorded_wall_ms(gpu, &reset, &record)).collect()
+            sustained(|| recorded_wall_ms(gpu, &reset, &record))
         })
     }
 
@@ -134,7 +134,7 @@ impl Bench {
             "host",
             once,
             |gpu| {
-                let ms = settle(|| (0..BATCH).map(|_| once(gpu)).collect())?;
+                let ms = sustained(|| once(gpu))?;
                 Ok((ms, Vec::new()))
             },
             |_| check(&state.borrow()),
@@ -147,11 +147,11 @@ impl Bench {
         reset: &impl Fn(&mut CommandEncoder),
         record: &impl Fn(&Context, &mut CommandEncoder) -> rankfold::Result<()>,
         check: impl Fn(&Context) -> Outcome,
-        batch: impl Fn(&Context) -> Outcome<Vec<f64>>,
+        time: impl Fn(&Context) -> Outcome<f64>,
     ) -> Outcome {
         let profile = self.profile;
         let measure = |gpu: &Context| {
-            let ms = settle(|| batch(gpu))?;
+            let ms = time(gpu)?;
             Ok((ms, if profile { kernel_times(gpu, reset, record)? } else { Vec::new() }))
         };
         self.time_variants(timer, |gpu| recorded_wall_ms(gpu, reset, record), measure, check)

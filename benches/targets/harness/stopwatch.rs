@@ -7,7 +7,7 @@ use rankfold::{Context, wgpu};
 use super::Outcome;
 
 /// Runs whose median is one reading.
-pub const BATCH: u32 = 7;
+const BATCH: u32 = 7;
 /// Two readings in a row that differ by less than this share have settled.
 const TOLERANCE: f64 = 0.02;
 /// How long to wait for that. The median of every run is taken afterwards.
@@ -31,6 +31,16 @@ pub fn settle(mut batch: impl FnMut() -> Outcome<Vec<f64>>) -> Outcome<f64> {
             return Ok(reading);
         }
         previous = reading;
+    }
+    Ok(median(all))
+}
+
+/// The median of as many runs as fit in `PATIENCE`. A host's short wall times drift too much to settle.
+pub fn sustained(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
+    let start = Instant::now();
+    let mut all = Vec::new();
+    while all.len() < BATCH as usize || start.elapsed() < PATIENCE {
+        all.push(run()?);
     }
     Ok(median(all))
 }

@@ -10,14 +10,20 @@ use wgpu::util::DeviceExt;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-const RUNS: usize = 21;
+/// As for rankfold's wall times, the median is of every run in this many seconds.
+const TIMING_SECONDS: f64 = 0.6;
+const LEAST_RUNS: usize = 7;
 /// Long enough for an idle card to raise its clock.
 const FIRST_WARM_UP_SECONDS: f64 = 1.5;
 
-fn median(mut run: impl FnMut() -> Outcome<f64>, runs: usize) -> Outcome<f64> {
-    let mut times = (0..runs).map(|_| run()).collect::<Outcome<Vec<f64>>>()?;
+fn median(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
+    let start = Instant::now();
+    let mut times = Vec::new();
+    while times.len() < LEAST_RUNS || start.elapsed().as_secs_f64() < TIMING_SECONDS {
+        times.push(run()?);
+    }
     times.sort_by(f64::total_cmp);
-    Ok(times[runs / 2])
+    Ok(times[times.len() / 2])
 }
 
 fn complete(
@@ -56,7 +62,7 @@ fn open_warm() -> Outcome<Context> {
 fn keys(gpu: &Context, n: u32) -> Outcome<f64> {
     let (input, output) = (random_words(gpu, n), random_words(gpu, n));
     let mut sorter = Sorter::from_context(gpu);
-    median(|| complete(gpu, |encoder| sorter.record_sort(encoder, &input, &output, n)), RUNS)
+    median(|| complete(gpu, |encoder| sorter.record_sort(encoder, &input, &output, n)))
 }
 
 /// The faster of its two layouts: keys and values interleaved, or apart.
@@ -79,7 +85,7 @@ fn pairs(gpu: &Context, n: u32, portable: bool) -> Outcome<f64> {
         })?;
         complete(gpu, |encoder| apart.record_sort(encoder, &keys, &values, n))
     };
-    Ok(median(sort_interleaved, RUNS)?.min(median(sort_apart, RUNS)?))
+    Ok(median(sort_interleaved)?.min(median(sort_apart)?))
 }
 
 /// Packs each key above its position, which is faster than a stable sort through the positions.
@@ -96,7 +102,7 @@ fn parallel_argsort(n: u32) -> Outcome<f64> {
         std::hint::black_box(&positions);
         Ok(start.elapsed().as_secs_f64() * 1e3)
     };
-    median(run, 3)
+    median(run)
 }
 
 fn answer(gpu: &mut Option<Context>, line: &str) -> Outcome<f64> {
