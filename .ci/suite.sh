@@ -6,6 +6,8 @@
 cargo test --features cli --test suite --no-run
 suite=$(cargo test --features cli --test suite --no-run 2>&1 | sed -n 's/.*Executable .*(\(.*\))$/\1/p')
 
+TIMEFORMAT="Took %0R s, and %0U s of CPU."
+
 # Makes this the only driver, and has the tests assert that they got it.
 use_driver() {
     local manifest adapter
@@ -42,7 +44,7 @@ run_suite() {
         [[ $filter == --* || $("$suite" --list "$filter") == *': test'* ]] ||
             fail "no test matches $filter"
     done
-    LP_NATIVE_VECTOR_WIDTH=$((32 * (size ? size : 8))) \
+    time LP_NATIVE_VECTOR_WIDTH=$((32 * (size ? size : 8))) \
         RANKFOLD_TEST_SUBGROUP=$size RANKFOLD_TEST_CHECKS=$checks \
         "$suite" --quiet --skip cli:: "$@"
 }
