@@ -45,6 +45,13 @@ class Checker:
             raise RuntimeError(f"{' '.join(command)} failed: {done.stderr.strip()}")
         return output
 
+    def refuses(self, name: str, cause: str, *arguments: object) -> None:
+        try:
+            self.run(*arguments)
+            self.report(name, "it succeeded")
+        except RuntimeError as error:
+            self.report(name, None if cause in str(error) else str(error))
+
     def same(self, name: str, actual: Array, expected: Array) -> None:
         """The types, the shapes and the values must match, down to the sign of a zero."""
         if actual.dtype != expected.dtype:

@@ -95,6 +95,21 @@ def compare_png(checker: Checker, rng: np.random.Generator) -> None:
         check_read(checker, f"PNG of mode {picture.mode}", path, np.asarray(picture.convert(plain)))
 
 
+def compare_refused_tiffs(checker: Checker, path: Path, pixels: Array) -> None:
+    """Valid files that would otherwise be misread."""
+    unnamed = {"photometric": "rgb", "extrasamples": [0]}
+    cases: list[tuple[Array, dict[str, object], str]] = [
+        (pixels, {**unnamed, "compression": "lzw", "predictor": True}, "a channel besides"),
+        (pixels, {**unnamed, "tile": (16, 16)}, "a channel besides"),
+        (pixels, {"photometric": "minisblack", "truncate": True}, "more pictures"),
+        (pixels[..., :2], {"imagej": True, "truncate": True}, "more pictures"),
+        (pixels[0].astype("f4"), {"photometric": "miniswhite"}, "its zero is white"),
+    ]
+    for array, options, cause in cases:
+        tifffile.imwrite(path, array, **options)
+        checker.refuses(f"refusing a TIFF with {options}", cause, "sort", path)
+
+
 def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
     path = checker.scratch / "input.tif"
     grey, rgb = {"photometric": "minisblack"}, {"photometric": "rgb"}
@@ -120,8 +135,10 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
         )
 
     planes = draw(rng, "u2", 3, 20, 35)
-    tifffile.imwrite(path, planes, planarconfig="separate", rowsperstrip=7, **rgb)
-    check_read(checker, "a planar TIFF", path, np.moveaxis(planes, 0, -1))
+    for chunks in ({"rowsperstrip": 7}, {"tile": (16, 16)}):
+        tifffile.imwrite(path, planes, planarconfig="separate", **chunks, **rgb)
+        check_read(checker, f"a planar TIFF with {chunks}", path, np.moveaxis(planes, 0, -1))
+    compare_refused_tiffs(checker, path, draw(rng, "u1", 5, 20, 4))
     with tifffile.TiffWriter(path) as writer:
         writer.write(planes[0, ::4, ::4], subfiletype=1)
         writer.write(planes[0])

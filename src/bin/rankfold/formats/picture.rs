@@ -57,7 +57,7 @@ pub fn planar(mut array: Array) -> Array {
 }
 
 /// The columns of a matrix with this many rows, one after another.
-pub fn transposed(data: &Data, rows: usize) -> Data {
+fn transposed(data: &Data, rows: usize) -> Data {
     let columns = data.len().checked_div(rows).unwrap_or(0);
     with_values!(data, |values| {
         let column = |at| values[at..].iter().step_by(columns).copied();
