@@ -38,7 +38,8 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    // The shells of Windows leave patterns such as `*.fits` to the program.
+    let arguments = Arguments::parse_from(wild::args_os());
     if arguments.timing {
         timing::start();
     }

@@ -36,6 +36,8 @@ fn nan_is_explained_only_where_missing_samples_cause_it() {
         assert!(printed.stdout.contains("NaN"), "{arguments}");
         assert_eq!(printed.stderr.contains("--min-count 1"), explained, "{arguments}");
     }
+    let said = folder.succeeds("stack holes.npy --median --min-count 3").stderr;
+    assert!(said.contains("every result is NaN"), "{said}");
 }
 
 #[test]

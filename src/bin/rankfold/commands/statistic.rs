@@ -53,12 +53,19 @@ impl StatisticFlags {
         if self.winsorize { Statistic::WinsorizedMean(trim) } else { Statistic::TrimmedMean(trim) }
     }
 
-    /// Gives a hint if results are NaN for want of samples, and the user has not said how many are enough.
+    /// Gives a hint if results are NaN for want of samples, unless the user has asked for just that.
     pub fn explain_nan(&self, results: &[f32], lacks_samples: impl FnOnce() -> bool) {
-        if self.min_count.is_none() && has_nan(results) && lacks_samples() {
-            terminal::notice(format_args!(
+        match self.min_count {
+            _ if !has_nan(results) => {}
+            None if lacks_samples() => terminal::notice(format_args!(
                 "results are NaN where a sample is missing; --min-count 1 uses the samples that are present"
-            ));
+            )),
+            Some(least @ 2..) if results.iter().all(|result| result.is_nan()) => {
+                terminal::notice(format_args!(
+                    "every result is NaN; --min-count {least} may be more samples than there are"
+                ))
+            }
+            _ => {}
         }
     }
 }

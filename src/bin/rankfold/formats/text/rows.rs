@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
                 let start = from + source.len() - source.trim_start_matches('\n').len();
                 let mut cells = self.cells(&record);
                 if cells.iter().all(String::is_empty) && source.trim() != "\"\"" {
-                    empty_rows += usize::from(!source.trim().is_empty());
+                    empty_rows += usize::from(cells.len() > 1);
                     continue;
                 }
                 let is_comment = strip_comment_mark(&mut cells, source.trim_start());

@@ -84,6 +84,7 @@ fn no_row_is_lost_or_misread_in_silence() {
             "line 3, column 1: \"2.5\" is not a number with a decimal comma",
         ),
         ("a,b\n1,x\n2,\"y\n3,z\n", Some("a"), "line 3 opens a quote"),
+        ("a\tb\n1\t2\n\t\n3\t4\n", None, "all empty (1)"),
         ("a,b\n1,2\n,\n3,4\n", None, "skipping rows whose cells are all empty (1)"),
         ("a,b\nx,2\nTotal,2\n", Some("b"), r#"line 3 is labelled "Total""#),
         ("1,5\n2,25\n", None, "as two numbers"),
