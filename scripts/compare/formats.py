@@ -29,6 +29,10 @@ def native(array: Array) -> Array:
     return array.astype(array.dtype.newbyteorder("="))
 
 
+def save_with_pillow(path: Path, pixels: Array, **options: object) -> None:
+    image.fromarray(pixels).save(path, **options)
+
+
 def check_read(checker: Checker, name: str, path: Path, expected: Array, *flags: object) -> None:
     """A sort keeps types and bits. The positions then show that each value was in its place."""
     expected = native(expected)
@@ -51,12 +55,13 @@ def compare_text(checker: Checker, rng: np.random.Generator) -> None:
     values[rng.random(1500) < 0.1, 1] = np.nan
     table = pandas.DataFrame(values, columns=["=a", "größe, cm", "c"])
     path = checker.scratch / "input.csv"
-    for options in [
+    dialects: list[dict[str, object]] = [
         {"encoding": "utf-8-sig", "lineterminator": "\r\n"},
         {"sep": ";", "decimal": ",", "na_rep": "NA"},
         {"sep": "\t", "encoding": "utf-16"},
         {"decimal": ",", "quoting": 1},
-    ]:
+    ]
+    for options in dialects:
         table.assign(note='a, "b"; c').to_csv(path, **options)
         check_read(checker, f"CSV with {options}", path, values[:, 1], "--column", "größe, cm")
     table.iloc[:, 1].to_csv(path, index=False)
@@ -112,7 +117,8 @@ def compare_refused_tiffs(checker: Checker, path: Path, pixels: Array) -> None:
 
 def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
     path = checker.scratch / "input.tif"
-    grey, rgb = {"photometric": "minisblack"}, {"photometric": "rgb"}
+    grey: dict[str, object] = {"photometric": "minisblack"}
+    rgb = {"photometric": "rgb"}
     cases: list[tuple[str, tuple[int, ...], dict[str, object]]] = [
         *((code, (2, 20, 35), grey) for code in [*TYPES, "f2"]),
         ("u1", (20, 35, 3), {**rgb, "compression": "lzw", "predictor": True, "rowsperstrip": 7}),
@@ -145,11 +151,8 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
     check_read(checker, "a TIFF with a thumbnail", path, planes[0])
 
     smooth = (np.mgrid[:32, :48].sum(0)[..., None] * [1, 2, 3]).astype(np.uint8)
-    for name, save in [
-        ("tifffile", lambda: tifffile.imwrite(path, smooth, compression="jpeg")),
-        ("Pillow", lambda: image.fromarray(smooth).save(path, compression="jpeg")),
-    ]:
-        save()
+    for name, save in [("tifffile", tifffile.imwrite), ("Pillow", save_with_pillow)]:
+        save(path, smooth, compression="jpeg")
         actual = checker.run("filter", path, "--size", 1, "--median")
         checker.close(f"reading a JPEG TIFF by {name}", actual, tifffile.imread(path), 3)
     output = checker.write(".tif", "filter", planes[0], "--size", 1, "--median")
