@@ -51,7 +51,7 @@ def load_frame(path: Path, side: int) -> Array:
         frame = np.load(path)
     else:
         frame = np.fromfile(path, ">u2", side * side, offset=FITS_BLOCK) ^ 0x8000
-    return frame.reshape(side, side)
+    return np.reshape(frame, (side, side))
 
 
 def generate(folder: Path, suffix: str, frames: int, side: int) -> list[Path]:
@@ -96,7 +96,7 @@ def compare(arguments: argparse.Namespace, suffix: str, folder: Path) -> None:
     output = folder / f"result{suffix}"
     command = [arguments.binary.resolve(), "stack", *paths, "--trim", TRIM, "-o", output]
     runs = []
-    for flags in [[]] * arguments.runs + [["--timing"]]:
+    for flags in [()] * arguments.runs + [("--timing",)]:
         output.unlink(missing_ok=True)
         runs.append(run([*command, *flags]))
     times, peaks, _ = zip(*runs[:-1], strict=True)
