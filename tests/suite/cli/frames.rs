@@ -1,6 +1,6 @@
 //! `rankfold stack` on more frames than it holds at once.
 
-use super::folder::{Folder, expect_status};
+use super::folder::Folder;
 
 #[test]
 fn every_band_reaches_its_place() {
@@ -34,5 +34,5 @@ fn there_may_be_more_frames_than_open_files() {
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", r#"ulimit -n 200 && exec "$0" stack *.npy --median"#]);
     limited.arg(folder.command("").get_program()).current_dir(folder.path(""));
-    assert_eq!(expect_status(&mut limited, 0).stdout, "150.0\n7.0\n");
+    assert_eq!(super::folder::expect_status(&mut limited, 0).stdout, "150.0\n7.0\n");
 }
