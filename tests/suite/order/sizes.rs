@@ -69,15 +69,19 @@ fn ballots_for_any_subgroup_size() {
 
 #[test]
 fn the_radix_sort_counts_several_tiles_to_a_workgroup() {
-    // A row has one tile. Blocks begin to hold two at 64, and again at 1024 once they are scanned.
-    let scanned = knobs::order::RADIX_SCAN_TILES.default;
-    for rows in [63, 64, scanned - 1, scanned, 1023, 1024] {
+    // A row has three tiles; in a row of one, the counts cancel. Blocks begin to hold two tiles at
+    // 64, and again at 1024 once they are scanned.
+    const ROW: usize = 2 * 3328 + 100;
+    let scanned = knobs::order::RADIX_SCAN_TILES.default as usize;
+    for rows in
+        [64, scanned, 1024].into_iter().flat_map(|tiles| [(tiles - 1) / 3, tiles.div_ceil(3)])
+    {
         let keys: Vec<u32> =
-            (0..rows * 2305).map(|at: u32| at.wrapping_mul(0x9e37_79b9) >> 24).collect();
-        let positions = Argsort::new(portable()).rows(2305).key_bits(8).run(&keys).unwrap();
+            (0..(rows * ROW) as u32).map(|at| at.wrapping_mul(0x9e37_79b9) >> 24).collect();
+        let positions = Argsort::new(portable()).rows(ROW).key_bits(8).run(&keys).unwrap();
         assert_same_bits(
             &positions,
-            &oracle::sorted(&keys, &Layout::Rows(2305), Direction::UP).positions,
+            &oracle::sorted(&keys, &Layout::Rows(ROW), Direction::UP).positions,
             rows,
         );
     }
