@@ -6,7 +6,7 @@ use super::Context;
 use super::context::lock;
 use crate::error::Result;
 
-/// Totals since [`Context::start_timing`]. The rest of a call's time goes to moving its data.
+/// Totals from [`Context::start_timing`] to [`Context::stop_timing`]. The rest of a call's time goes to moving its data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timing {
@@ -25,16 +25,16 @@ impl Context {
     /// let gpu = rankfold::Context::new()?;
     /// gpu.start_timing();
     /// rankfold::Sort::new(&gpu).run(&mut [3u32, 1, 2])?;
-    /// assert!(!gpu.timing().kernels.is_zero());
+    /// assert!(!gpu.stop_timing().kernels.is_zero());
     /// # Ok::<(), rankfold::Error>(())
     /// ```
     pub fn start_timing(&self) {
         *lock(&self.shared.timing) = Some(Timing::default());
     }
 
-    /// The times so far, which are zero before [`start_timing`](Self::start_timing).
-    pub fn timing(&self) -> Timing {
-        lock(&self.shared.timing).unwrap_or_default()
+    /// Gives the times since [`start_timing`](Self::start_timing), or zeros, and stops timing.
+    pub fn stop_timing(&self) -> Timing {
+        lock(&self.shared.timing).take().unwrap_or_default()
     }
 
     /// Runs `step`. When timing, it does so on an idle GPU, and adds its time to one of the totals.

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use rankfold::Context;
 use rankfold::wgpu::DeviceType;
+use rankfold::{Context, Timing};
 
 use crate::terminal;
 use crate::timing::{self, Stage};
@@ -22,22 +22,20 @@ impl Device {
                 adapter.name
             ));
         }
-        if timing::is_on() {
-            gpu.start_timing();
-        }
         Ok(Self(gpu))
     }
 
     /// Runs calls of the library and nothing else, since all time but the kernels' counts as transfer.
     pub fn compute<T>(&self, calls: impl FnOnce(&Context) -> rankfold::Result<T>) -> Result<T> {
-        let (start, before) = (Instant::now(), self.0.timing());
+        if timing::is_on() {
+            self.0.start_timing();
+        }
+        let start = Instant::now();
         let result = calls(&self.0)?;
-        let (whole, after) = (start.elapsed(), self.0.timing());
-        let (set_up, kernels) =
-            (after.preparing - before.preparing, after.kernels - before.kernels);
-        Stage::SetUp.add(set_up);
+        let (whole, Timing { preparing, kernels, .. }) = (start.elapsed(), self.0.stop_timing());
+        Stage::SetUp.add(preparing);
         Stage::Kernels.add(kernels);
-        Stage::Transfer.add(whole.saturating_sub(set_up + kernels));
+        Stage::Transfer.add(whole.saturating_sub(preparing + kernels));
         Ok(result)
     }
 }
