@@ -1,6 +1,8 @@
 //! One call on host slices: uploads, work and downloads, overlapped.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use wgpu::{BufferUsages, MapMode, WriteOnly};
 
@@ -32,6 +34,8 @@ pub(crate) struct Job<'host> {
     scratch: Scratch<Pooled>,
     uploads: VecDeque<Staging>,
     downloads: VecDeque<Download<'host>>,
+    /// Whether a download has reached a slice.
+    pub(super) has_written: Arc<AtomicBool>,
     /// A browser tells of errors only later.
     #[cfg(target_family = "wasm")]
     verdicts: Vec<std::pin::Pin<Box<dyn Future<Output = Result<()>>>>>,
@@ -45,6 +49,7 @@ impl<'host> Job<'host> {
             scratch: Scratch::default(),
             uploads: VecDeque::new(),
             downloads: VecDeque::new(),
+            has_written: Arc::default(),
             #[cfg(target_family = "wasm")]
             verdicts: Vec::new(),
         }
@@ -231,6 +236,7 @@ impl<'host> Job<'host> {
                 (source, rest) = rest.split_at(destination.len());
                 pieces.push((WriteOnly::from_mut(destination), source));
             }
+            job.has_written.store(true, Relaxed);
             job.copy(pieces);
             drop(view);
             staging.buffer().unmap();

@@ -7,6 +7,7 @@ mod faults;
 mod host_copy;
 mod job;
 mod memory;
+mod overwrite;
 mod params;
 mod pipelines;
 mod poller;
@@ -24,6 +25,7 @@ pub(crate) use array::RawArray;
 pub use context::Context;
 pub(crate) use job::Job;
 pub use memory::MemoryUse;
+pub(crate) use overwrite::{Replacement, overwrite};
 pub use profile::Knob;
 pub(crate) use profile::Profile;
 #[cfg(not(target_family = "wasm"))]

@@ -3,7 +3,7 @@
 use super::key::{Key, Payload};
 use super::options::Options;
 use crate::error::{Result, check_len};
-use crate::gpu::{Context, GpuArray, Job, Profile, Work};
+use crate::gpu::{Context, GpuArray, Job, Profile, Replacement, Work, overwrite};
 
 /// A stable sort of keys, in place.
 ///
@@ -37,15 +37,14 @@ impl<K: Key> Sort<K> {
         pollster::block_on(self.run_async(keys))
     }
 
-    /// [`run`](Self::run), without blocking.
+    /// [`run`](Self::run), without blocking. A dropped future leaves the data sorted or as it was.
     pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
         let len = keys.len();
         let work = self.options.plan_on_host(len, |profile| self.plan(profile, len)).await?;
         let mut job = Job::new(&self.options.gpu);
         let array = job.uploaded(keys).await?;
         self.options.submit(&mut job, &work, &[array.raw()])?;
-        job.download(&array, keys).await?;
-        job.finish().await
+        overwrite(job, [Replacement::new(&array, keys)]).await
     }
 
     /// Records the sort of `keys`, for you to submit.
@@ -92,7 +91,7 @@ impl<K: Key> SortPairs<K> {
         pollster::block_on(self.run_async(keys, payloads))
     }
 
-    /// [`run`](Self::run), without blocking.
+    /// [`run`](Self::run), without blocking. A dropped future leaves the data sorted or as it was.
     pub async fn run_async<P: Payload>(&self, keys: &mut [K], payloads: &mut [P]) -> Result<()> {
         let len = keys.len();
         check_len("payloads", payloads.len(), len)?;
@@ -100,9 +99,8 @@ impl<K: Key> SortPairs<K> {
         let mut job = Job::new(&self.options.gpu);
         let arrays = (job.uploaded(keys).await?, job.uploaded(payloads).await?);
         self.options.submit(&mut job, &work, &[arrays.0.raw(), arrays.1.raw()])?;
-        job.download(&arrays.0, keys).await?;
-        job.download(&arrays.1, payloads).await?;
-        job.finish().await
+        overwrite(job, [Replacement::new(&arrays.0, keys), Replacement::new(&arrays.1, payloads)])
+            .await
     }
 
     /// Records the sort of `keys` and `payloads`, for you to submit.

@@ -1,6 +1,7 @@
 //! Sorts, ranks and top-k.
 
 mod cases;
+mod dropping;
 mod errors;
 mod inputs;
 mod layouts;
