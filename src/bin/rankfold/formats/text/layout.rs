@@ -47,12 +47,29 @@ impl Layout {
         if named.is_none() {
             notices.extend(sample.doubt(table, header, skipped));
         }
+        if header.is_none() {
+            notices.extend(sample.numbered_header(skipped).map(|row| {
+                format!(
+                    "reading line {} as data; if it is the header, start it with \"# \"",
+                    table.line(row)
+                )
+            }));
+        }
 
         let header = header.map(|row| &sample.rows[row].cells[..width]);
         let columns = match (wanted, named, number) {
             (_, Some((_, column)), _) => vec![column],
             (_, _, Some(number)) if (1..=width).contains(&number) => vec![number - 1],
             (Some(wanted), ..) => {
+                if let Some(row) =
+                    above.iter().find(|row| row.cells.iter().any(|cell| cell == wanted))
+                {
+                    bail!(
+                        "line {} names {wanted:?} among {} cells, but most lines have {width}",
+                        table.line(row),
+                        row.cells.len()
+                    );
+                }
                 bail!("it has no column {wanted:?}, only {}", list(header, 0..width))
             }
             (None, ..) => sample.all_columns(header, skipped)?,
@@ -67,6 +84,7 @@ impl Layout {
 fn find_name(rows: &[Row], name: &str, width: usize) -> Result<Option<(usize, usize)>> {
     let name = name.trim();
     for (at, row) in rows.iter().enumerate().rev().filter(|(_, row)| row.cells.len() >= width) {
+        let name = if row.is_comment { name.trim_start_matches(['#', ' ']) } else { name };
         let matching = |same: &dyn Fn(&str) -> bool| {
             Vec::from_iter((0..width).filter(|&column| same(&row.cells[column])))
         };
@@ -167,7 +185,7 @@ impl Sample {
         let mut header = None;
         for (at, row) in above.iter().enumerate().filter(|(_, row)| is_words(row)) {
             let replaces = |earlier: usize| {
-                let apart = row.after_gap || (self.width() == 1 && !self.is_text[0]);
+                let apart = row.empty_lines > 0 || (self.width() == 1 && !self.is_text[0]);
                 // A header may leave the name of its first column empty.
                 let fuller =
                     filled(row) > filled(&above[earlier]) && !above[earlier].cells[0].is_empty();
@@ -199,11 +217,25 @@ impl Sample {
         let last = &self.rows[skipped.checked_sub(1)?];
         let rival = self.width() == 1
             && self.rows[..skipped - 1].iter().any(|row| !row.is_comment)
-            && !last.after_gap;
+            && last.empty_lines == 0;
         let role = if header.is_some() { "the header" } else { "a title" };
         (header.is_none() || rival || self.looks_numeric(last)).then(|| {
             format!("taking line {} as {role}: {:?}", table.line(last), last.cells.join(" "))
         })
+    }
+
+    /// The first row of data, if it looks like a header of years, or of the 0, 1, 2 that pandas writes.
+    fn numbered_header(&self, skipped: usize) -> Option<&Row> {
+        let mut rows = self.rows[skipped..].iter().filter(|row| !row.is_comment);
+        let (first, second) = (rows.next()?, rows.next()?);
+        let labels = Vec::from_iter(self.telling_cells(first).filter(|cell| !cell.is_empty()));
+        let is_year = |cell: &String| matches!(cell.parse(), Ok(1900..=2100));
+        let are_years =
+            labels.iter().all(|cell| is_year(cell)) && !self.telling_cells(second).any(is_year);
+        let are_positions = (0..).zip(&labels).all(|(at, cell)| cell.parse() == Ok(at))
+            && (first.cells[0].is_empty() != second.cells[0].is_empty()
+                || labels.len() > 1 && self.telling_cells(second).any(|cell| cell.contains('.')));
+        (self.width() > 1 && !labels.is_empty() && (are_years || are_positions)).then_some(first)
     }
 
     /// All but those of an empty margin. It is an error if any holds text.

@@ -36,10 +36,6 @@ pub fn read(bytes: &[u8], choices: Choices) -> Result<Contents> {
     Ok(contents)
 }
 
-fn data_rows<'a>(table: Table<'a>, layout: &Layout) -> impl Iterator<Item = Result<Row>> + 'a {
-    table.rows().skip(layout.skipped).filter(|row| !row.as_ref().is_ok_and(|row| row.is_comment))
-}
-
 /// The mark of the first number that can have only one, in the chosen columns or else in any.
 fn shown_decimal(table: Table, layout: &Layout) -> Option<Decimal> {
     let commas_separate = table.separator == Separator::Byte(b',') && !table.text.contains('"');
@@ -47,7 +43,8 @@ fn shown_decimal(table: Table, layout: &Layout) -> Option<Decimal> {
         return Some(Decimal::Point);
     }
     let mut elsewhere = None;
-    for row in data_rows(table, layout).map_while(Result::ok) {
+    for row in table.rows().skip(layout.skipped).map_while(Result::ok).filter(|row| !row.is_comment)
+    {
         let mut chosen = layout.columns.iter().filter_map(|&column| row.cells.get(column));
         if let Some(decimal) = chosen.find_map(|cell| Decimal::shown_by(cell)) {
             return Some(decimal);
@@ -67,9 +64,13 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&self, notices: &mut Vec<String>) -> Result<Data> {
         let (mut values, mut long_integers) = (Vec::new(), Vec::new());
-        let (mut last, mut empty_rows) = (None, 0);
-        for row in data_rows(self.table, self.layout) {
+        let (mut last, mut empty_rows, mut commented) = (None, 0, None);
+        for row in self.table.rows().skip(self.layout.skipped) {
             let row = row?;
+            if row.is_comment {
+                commented = commented.or_else(|| self.comment_notice(&row));
+                continue;
+            }
             self.check_width(&row)?;
             for &column in &self.layout.columns {
                 let cell = &row.cells[column];
@@ -82,12 +83,16 @@ impl Reader<'_> {
                 }
                 values.push(value);
             }
-            empty_rows += if last.is_some() { row.empty_rows } else { 0 };
+            if last.is_some() {
+                // A blank line is how a spreadsheet saves an empty cell of a lone column.
+                empty_rows += if self.layout.width == 1 { row.empty_lines } else { row.empty_rows };
+            }
             last = Some(row);
         }
         if empty_rows > 0 {
             notices.push(format!("skipping rows whose cells are all empty ({empty_rows})"));
         }
+        notices.extend(commented);
         notices.extend(match last {
             None => Some("it holds no numbers".into()),
             Some(row) => self.summary_notice(&row),
@@ -145,6 +150,19 @@ impl Reader<'_> {
             "{cell:?} may have a fraction or thousands; give --decimal point or --decimal comma"
         );
         Ok(value)
+    }
+
+    /// For a comment that could be a row of data, such as one labelled `# 1`.
+    fn comment_notice(&self, row: &Row) -> Option<String> {
+        let is_number = |&column: &usize| Cell::of(&row.cells[column]) == Cell::Number;
+        (row.cells.len() == self.layout.width && self.layout.columns.iter().all(is_number)).then(
+            || {
+                format!(
+                    "skipping line {} as a comment, though it holds numbers",
+                    self.table.line(row)
+                )
+            },
+        )
     }
 
     fn summary_notice(&self, last: &Row) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::number::Cell;
+use super::number::{Cell, is_missing};
 
 /// How many rows are looked at to tell the separator, the header and the columns of numbers.
 const SAMPLE_ROWS: usize = 1000;
@@ -29,9 +29,9 @@ pub struct Row {
     /// Trimmed. Those of a comment are without its `#`.
     pub cells: Vec<String>,
     pub is_comment: bool,
-    /// Whether an empty line or row comes before it.
-    pub after_gap: bool,
-    /// The rows of several empty cells directly before it.
+    /// The empty lines and rows directly before it.
+    pub empty_lines: usize,
+    /// Those of them that have several cells.
     pub empty_rows: usize,
 }
 
@@ -80,9 +80,12 @@ impl<'a> Table<'a> {
                     empty_rows += usize::from(cells.len() > 1);
                     continue;
                 }
-                let is_comment = strip_comment_mark(&mut cells, source.trim_start());
-                let row =
-                    Row { start, cells, is_comment, after_gap: start > after_previous, empty_rows };
+                let is_comment = self.is_comment(source.trim_start());
+                if is_comment {
+                    strip_comment_mark(&mut cells);
+                }
+                let empty_lines = self.text[after_previous..start].matches('\n').count();
+                let row = Row { start, cells, is_comment, empty_lines, empty_rows };
                 // The parser lets an open quote run to the end, which would hide every later row.
                 let open = from + source.len() == self.text.len()
                     && record.iter().next_back().is_some_and(|cell| cell.ends_with('\n'))
@@ -94,6 +97,18 @@ impl<'a> Table<'a> {
         std::iter::from_fn(move || next().transpose())
     }
 
+    /// `#N/A` and `#REF!` are cells. So is `#1` or `#red`, except in plain text.
+    fn is_comment(self, line: &str) -> bool {
+        let Some(rest) = line.strip_prefix('#') else { return false };
+        let word = rest.split(char::is_whitespace).next().unwrap_or_default();
+        let is_capitals =
+            word.matches(char::is_uppercase).count() > 1 && !word.contains(char::is_lowercase);
+        let is_plain = !matches!(self.separator, Separator::Byte(_));
+        rest.is_empty()
+            || rest.starts_with([' ', '#', '\n'])
+            || (is_plain && !is_capitals && !is_missing(&format!("#{word}")))
+    }
+
     fn cells(self, record: &csv::StringRecord) -> Vec<String> {
         if self.separator == Separator::Spaces {
             let parts = record.iter().flat_map(|cell| cell.split('\t')).map(str::trim);
@@ -103,16 +118,11 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Only `#` before a space or another `#` starts a comment, since `#N/A` and `#1` are cells.
-fn strip_comment_mark(cells: &mut Vec<String>, line: &str) -> bool {
-    if !matches!(line.as_bytes(), [b'#'] | [b'#', b' ' | b'#' | b'\n', ..]) {
-        return false;
-    }
+fn strip_comment_mark(cells: &mut Vec<String>) {
     cells[0] = cells[0].trim_start_matches(['#', ' ']).into();
     if cells[0].is_empty() {
         cells.remove(0);
     }
-    true
 }
 
 /// The later half of the rows that are not comments, which is past any title.

@@ -28,7 +28,10 @@ pub fn detect<'a>(text: &'a str, choices: Choices, notices: &mut Vec<String>) ->
         if split == 0 || 2 * split < rows.len() {
             continue;
         }
-        if separator == COMMA && commas_are_decimal(table, &sample, choices, notices)? {
+        if separator == COMMA
+            && (commas_group_thousands(&sample, choices)
+                || commas_are_decimal(table, &sample, choices, notices)?)
+        {
             continue;
         }
         if separator == Separator::Spaces
@@ -49,6 +52,25 @@ pub fn detect<'a>(text: &'a str, choices: Choices, notices: &mut Vec<String>) ->
 fn is_one_column(text: &str) -> bool {
     let sample = Table { text, separator: Separator::None }.sample();
     body(&sample).iter().all(|row| !row.holds(Cell::Text))
+}
+
+/// One column of numbers such as `1,234.5`, as a spreadsheet copies it. A name or a number without
+/// commas must show that they separate nothing.
+fn commas_group_thousands(sample: &[Row], choices: Choices) -> bool {
+    let is_one_cell = |row: &&Row| {
+        let cell = row.cells.join(",");
+        Decimal::Point.parse(&cell).is_some() || Cell::of(&cell) == Cell::Missing
+    };
+    let rows = Vec::from_iter(sample.iter().filter(|row| !row.is_comment));
+    let (above, data) = rows.split_at(rows.iter().position(is_one_cell).unwrap_or(0));
+    let is_named = match above.last().map(|row| &row.cells[..]) {
+        Some([name]) => choices.column == Some(name),
+        Some(_) => return false,
+        None => false,
+    };
+    choices.decimal != Some(Decimal::Comma)
+        && data.iter().all(is_one_cell)
+        && (is_named || data.iter().any(|row| row.cells.len() == 1))
 }
 
 /// One column with decimal commas looks just like two columns of whole numbers.

@@ -28,6 +28,8 @@ fn a_column_reads_the_same_in_every_form() {
         b"Costs,,\n,,\n,name,cost\n,a,1234.5\n,b,\n,c,-2\n",
         b"# name cost\na  1.2345e3\n# a remark\n  b\tnan\nc -2\n",
         b"cost\n1234.5\n\"\"\n-2\n",
+        b"cost\n1,234.5\n#N/A\n-2\n",
+        b"#made by a script\n#name cost\na 1234.5\n#remark\nb nan\nc -2\n",
         b"cost\n1234,5\nNA\n-2\n",
         &utf16,
     ];
@@ -45,17 +47,21 @@ fn a_table_of_numbers_is_an_array() {
         ("3 1 2", "[3] F64([3.0, 1.0, 2.0])"),
         ("unit price\nNA\n1.234\n", "[2] F64([NaN, 1.234])"),
         ("9007199254740993\n-1\n", "[2] I64([9007199254740993, -1])"),
+        ("0;1\n2;3\n4;\n", "[3, 2] F64([0.0, 1.0, 2.0, 3.0, 4.0, NaN])"),
+        ("2023;2024\n2025;1\n", "[2, 2] F64([2023.0, 2024.0, 2025.0, 1.0])"),
         ("cost\n", "[0] F64([])it holds no numbers"),
     ] {
         assert_eq!(outcome(text, None, None), expected, "{text:?}");
     }
     assert_eq!(outcome("name,2024\na,7\n", Some("2024"), None), "[1] F64([7.0])");
+    assert_eq!(outcome("# of hits;b\n7;8\n", Some("# of hits"), None), "[1] F64([7.0])");
 }
 
 #[test]
 fn the_decimal_mark_settles_what_is_ambiguous() {
     for (text, as_point, as_comma) in [
         ("x\n1,5\n2,25\n", "[2, 2] F64([1.0, 5.0, 2.0, 25.0])", "[2] F64([1.5, 2.25])"),
+        ("x\n1,234\n5\n", "[2] F64([1234.0, 5.0])", "[2] F64([1.234, 5.0])"),
         ("x;y\n1.234;5\n", "[1, 2] F64([1.234, 5.0])", "[1, 2] F64([1234.0, 5.0])"),
         ("x,y\n\"1,234\",5\n", "[1, 2] F64([1234.0, 5.0])", "[1, 2] F64([1.234, 5.0])"),
     ] {
@@ -77,6 +83,7 @@ fn no_row_is_lost_or_misread_in_silence() {
         ("a\nabout 1\n2\n3\n", None, "line 2, column 1"),
         ("\n", None, "it is empty"),
         ("1x\n2\n3\n", None, "taking line 1 as the header"),
+        ("a,b\n100,200.5\n300,400.5\n500,600.5\n7", None, "but line 5 has 1"),
         ("a,b,c\n1,2,3\n4,5,6\n7,8", None, "but line 4 has 2"),
         (
             "a;b\n1,5;2\n2.5;3\n",
@@ -87,6 +94,18 @@ fn no_row_is_lost_or_misread_in_silence() {
         ("a\tb\n1\t2\n\t\n3\t4\n", None, "all empty (1)"),
         ("a,b\n1,2\n,\n3,4\n", None, "skipping rows whose cells are all empty (1)"),
         ("a,b\nx,2\nTotal,2\n", Some("b"), r#"line 3 is labelled "Total""#),
+        ("a\n1\n\n\n3\n\n", None, "[2] F64([1.0, 3.0])skipping rows whose cells are all empty (2)"),
+        ("a\n1\n#NV\n3\n", None, r##"line 3, column 1: "#NV""##),
+        ("a,b\n# 1,2\nx,5\n", Some("b"), "[1] F64([5.0])skipping line 2 as a comment"),
+        ("1 2\n#5 6\n3 4\n", Some("2"), "[2] F64([2.0, 4.0])skipping line 2 as a comment"),
+        ("name,2023,2024\na,1,2\nb,3,4\n", Some("2"), "reading line 1 as data"),
+        (",0\n0,7\n1,9\n", Some("2"), "reading line 1 as data"),
+        ("0,1\n0.5,7\n1,9\n", None, "reading line 1 as data"),
+        (
+            "x,y\nr,1,2\ns,3,4\n",
+            Some("x"),
+            r#"line 1 names "x" among 2 cells, but most lines have 3"#,
+        ),
         ("1,5\n2,25\n", None, "as two numbers"),
         ("a,a\n1,2\n", Some("a"), "have the same name"),
         ("a,b\n1,2\n", Some("0"), r#"no column "0", only 1 "a", 2 "b""#),
