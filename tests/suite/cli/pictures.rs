@@ -6,6 +6,7 @@ use png::{BitDepth, ColorType};
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::encoder::colortype::{Gray8, RGB16};
 use tiff::encoder::{Compression, TiffEncoder};
+use tiff::tags::Tag;
 
 use super::folder::{Folder, assert_prints};
 
@@ -110,5 +111,31 @@ fn a_bad_picture_is_named_with_the_cause() {
     ] {
         folder.write(name, bytes);
         folder.fails(&format!("sort {name}"), 1, &format!("cannot read {name}: {cause}"));
+    }
+}
+
+#[test]
+fn what_a_tiff_says_of_its_pages_is_not_passed_over() {
+    let folder = Folder::new();
+    let (description, axes) = (Tag::ImageDescription, Some("several axes"));
+    for (tag, text, notice) in [
+        (description, "ImageJ=1.54\nchannels=2\nframes=3\n", axes),
+        (description, "ImageJ=1.54\nchannels=1\nframes=6\n", None),
+        (description, r#"<OME><Pixels SizeC="1" SizeT="3" SizeZ="2">"#, axes),
+        (description, r#"{"shape": [3, 2, 2, 2]}"#, axes),
+        (description, r#"{"shape": [1, 6, 2, 2]}"#, None),
+        (Tag::Unknown(42113), "255", Some("marks 255 as no data")),
+        (Tag::Unknown(42113), "nan", None),
+    ] {
+        let mut file = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        for _ in 0..6 {
+            let mut page = encoder.new_image::<Gray8>(2, 2).unwrap();
+            page.encoder().write_tag(tag, text).unwrap();
+            page.write_data(&[1, 2, 3, 255]).unwrap();
+        }
+        folder.write("in.tif", file.into_inner());
+        let said = folder.succeeds("stack in.tif --median").stderr;
+        assert!(notice.map_or(said.is_empty(), |notice| said.contains(notice)), "{text}: {said}");
     }
 }

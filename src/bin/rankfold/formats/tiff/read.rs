@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::BufReader;
 
 use anyhow::{Context, Result, ensure};
-use tiff::ColorType;
 use tiff::decoder::{ChunkType, Limits};
 use tiff::tags::Tag;
 
+use super::description::Description;
 use super::page::{Decoder, Page};
 use crate::formats::picture::Picture;
 use crate::formats::{Body, Contents};
@@ -19,10 +19,10 @@ pub fn read(file: File) -> Result<Contents> {
     (limits.intermediate_buffer_size, limits.ifd_value_size) = (usize::MAX, 64 << 20);
     let decoder = Decoder::new(BufReader::new(file)).context("it has no valid TIFF header")?;
     let mut decoder = decoder.with_limits(limits);
-    let promised = promised_pages(&mut decoder);
+    let Description { promised_pages, notices } = Description::of(&mut decoder);
     let (page, indices) = survey(&mut decoder, file_len)?;
     ensure!(
-        promised <= Some(indices.len()),
+        promised_pages <= indices.len(),
         "it describes a stack of more pictures than it has pages; save it with a page for each"
     );
 
@@ -36,7 +36,7 @@ pub fn read(file: File) -> Result<Contents> {
             .with_context(|| format!("page {} cannot be decoded", index + 1))?;
     }
     let (shape, pixels) = Picture { pages: indices.len(), height, width, channels }.shape();
-    Ok(Contents::new(shape, Body::Loaded(data), pixels))
+    Ok(Contents { notices, ..Contents::new(shape, Body::Loaded(data), pixels) })
 }
 
 /// What the pages are like, and which of them are not thumbnails.
@@ -75,15 +75,4 @@ fn end_of_chunks(decoder: &mut Decoder) -> Result<u64> {
     };
     let chunks = decoder.get_tag_u64_vec(offsets)?.into_iter().zip(decoder.get_tag_u64_vec(lens)?);
     Ok(chunks.map(|(offset, len)| offset.saturating_add(len)).max().unwrap_or(0))
-}
-
-/// ImageJ and tifffile may store a stack as one page, with the truth in its description.
-fn promised_pages(decoder: &mut Decoder) -> Option<usize> {
-    let description = decoder.get_tag_ascii_string(Tag::ImageDescription).ok()?;
-    if description.contains(r#""truncated": true"#) {
-        return Some(2);
-    }
-    let mut lines = description.strip_prefix("ImageJ=")?.lines();
-    let pictures: usize = lines.find_map(|line| line.strip_prefix("images="))?.parse().ok()?;
-    matches!(decoder.colortype(), Ok(ColorType::Gray(_))).then_some(pictures)
 }
