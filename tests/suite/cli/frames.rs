@@ -36,3 +36,15 @@ fn there_may_be_more_frames_than_open_files() {
     limited.arg(folder.command("").get_program()).current_dir(folder.path(""));
     assert_eq!(super::folder::expect_status(&mut limited, 0).stdout, "150.0\n7.0\n");
 }
+
+#[test]
+fn no_frame_is_replaced_by_a_result() {
+    let folder = Folder::new();
+    folder.save("a.npy", &[1], &[1u8]);
+    folder.save("b.npy", &[1], &[3u8]);
+    for flag in ["-o", "--counts"] {
+        let arguments = format!("stack a.npy b.npy --median {flag} ./b.npy");
+        folder.fails(&arguments, 1, "b.npy is both a frame and an output");
+    }
+    assert_eq!(folder.load::<u8>("b.npy").1, [3]);
+}

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bytemuck::Pod;
 use rankfold::{Context, Sample, Shape, Stack};
 
@@ -13,7 +13,7 @@ use crate::device::{self, Device};
 use crate::formats::{Body, Origin, Pixels};
 use crate::frames::Frames;
 use crate::input::{Input, Opened, TextFlags};
-use crate::output::{OutputFlags, write_together};
+use crate::output::{Output, OutputFlags, write_together};
 use crate::terminal;
 use crate::timing::Stage;
 
@@ -38,10 +38,10 @@ pub struct Arguments {
     /// Also write how many samples each result stands for
     #[arg(long, value_name = "FILE")]
     counts: Option<PathBuf>,
-    /// A number to multiply each frame by
+    /// A file with a number for each frame, by which it is multiplied
     #[arg(long, value_name = "FILE")]
     scale: Option<PathBuf>,
-    /// A number to add to each frame, after any scale
+    /// A file with a number for each frame, which is added after any scale
     #[arg(long, value_name = "FILE")]
     offset: Option<PathBuf>,
     #[command(flatten)]
@@ -70,13 +70,8 @@ struct Stacking<'a> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let (output, counts_output) = arguments.output.open_with(arguments.counts.as_deref())?;
-    if let [_, _, ..] = arguments.inputs[..]
-        && let Some(frame) = arguments.inputs.iter().find(|frame| output.replaces(frame))
-    {
-        terminal::notice(format_args!(
-            "{} is the output, but is also one of the frames",
-            frame.display()
-        ));
+    for output in [&output].into_iter().chain(&counts_output) {
+        check_is_no_frame(output, &arguments.inputs)?;
     }
     terminal::show_activity("reading");
     let source = Stage::Reading.measure(|| Source::open(&arguments))?;
@@ -186,6 +181,17 @@ impl Stacking<'_> {
                 self.lacks_samples || has_nan(&self.results[band]) && has_nan(samples);
             Ok(())
         })
+    }
+}
+
+/// Or else a raw frame would be lost, or a pattern has caught the result of an earlier run.
+fn check_is_no_frame(output: &Output, inputs: &[PathBuf]) -> Result<()> {
+    match inputs.iter().find(|frame| output.replaces(frame)) {
+        Some(frame) if inputs.len() > 1 => bail!(
+            "{} is both a frame and an output; leave it out of the frames, or write elsewhere",
+            frame.display()
+        ),
+        _ => Ok(()),
     }
 }
 
