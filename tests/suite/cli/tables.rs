@@ -45,3 +45,14 @@ fn names_are_written_back_as_text_where_they_still_fit() {
     folder.succeeds("argsort in.tsv -o out.tsv");
     assert_eq!(folder.read("out.tsv"), b"0\t1\n0\t1\n");
 }
+
+#[test]
+fn named_columns_are_not_mixed_in_silence() {
+    let folder = folder();
+    folder.write("in.csv", "a,b\n4,3\n2,1\n");
+    for command in ["sort", "rank", "rolling --window 1 --median"] {
+        let said = |flags| folder.succeeds(&format!("{command} in.csv {flags}")).stderr;
+        assert!(said("").contains("give --axis 0"), "{command}");
+        assert_eq!(said("--axis -1") + &said("--column b"), "");
+    }
+}

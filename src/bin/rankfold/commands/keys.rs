@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rankfold::Shape;
 
-use crate::array::axis_of;
+use super::axis::AxisFlag;
 use crate::input::{Input, TextFlags};
 
 #[derive(clap::Args)]
@@ -13,16 +13,15 @@ pub struct KeyFlags {
     /// The numbers to put in order
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The axis to work along, counted as in numpy
-    #[arg(long, value_name = "A", default_value_t = -1, allow_negative_numbers = true)]
-    axis: isize,
+    #[command(flatten)]
+    axis: AxisFlag,
 }
 
 impl KeyFlags {
     /// The keys, the axis counted from 0, and the shape along it.
     pub fn read(&self, text: &TextFlags) -> Result<(Input, usize, Shape)> {
         let input = text.read(&self.input)?;
-        let axis = axis_of(&input.array.shape, self.axis)?;
+        let axis = self.axis.of(&input)?;
         let shape = Shape::along(&input.array.shape, axis)?;
         Ok((input, axis, shape))
     }

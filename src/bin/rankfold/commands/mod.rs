@@ -1,6 +1,7 @@
 //! The commands, one module each.
 
 mod argsort;
+mod axis;
 mod builder;
 mod devices;
 mod filter;

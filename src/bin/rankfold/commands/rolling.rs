@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rankfold::{Edge, Rolling, Shape};
 
+use super::axis::AxisFlag;
 use super::builder::Builder;
 use super::statistic::{self, EDGE_HELP, STATISTIC, StatisticFlags, has_nan, with_samples};
-use crate::array::{Array, axis_of};
+use crate::array::Array;
 use crate::device;
 use crate::input::TextFlags;
 use crate::output::OutputFlags;
@@ -27,9 +28,8 @@ pub struct Arguments {
     /// The window's length, up to 65535
     #[arg(long, value_name = "W")]
     window: usize,
-    /// The axis to slide along
-    #[arg(long, value_name = "A", default_value_t = -1, allow_negative_numbers = true)]
-    axis: isize,
+    #[command(flatten)]
+    axis: AxisFlag,
     /// Centre the window on its result, rather than end it there
     #[arg(long)]
     center: bool,
@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let output = arguments.output.open()?;
     let input = arguments.text.read(&arguments.input)?;
     let (dimensions, origin) = (input.array.shape.clone(), input.origin.clone());
-    let shape = Shape::along(&dimensions, axis_of(&dimensions, arguments.axis)?)?;
+    let shape = Shape::along(&dimensions, arguments.axis.of(&input)?)?;
     let results = with_samples!(input.into_samples()?, |samples| {
         let results = device::compute(|gpu| {
             Rolling::new(gpu, *window, statistic.statistic())
