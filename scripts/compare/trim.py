@@ -70,6 +70,11 @@ def compare_clipping(
     counts = tight.count(0).astype(np.uint32)
     checker.same(f"stack --counts of {name}", np.load(counts_file)[clear], counts[clear])
 
+    offsets = np.array([1, 4, len(frames) - 2])
+    expected = np.array([np.median(frames[a:b], 0) for a, b in itertools.pairwise(offsets)])
+    actual = checker.run("segments", offsets, frames, "--median")
+    agree(checker, f"segments --median of {name}", frames, actual, expected)
+
 
 def compare_series(checker: Checker, name: str, series: Array) -> None:
     wide = series.astype(np.float64)

@@ -134,3 +134,24 @@ fn no_value_changes_in_silence() {
         "{notice}"
     );
 }
+
+#[test]
+fn a_sum_that_wraps_gets_a_notice() {
+    let (folder, most) = (folder(), i64::from(i32::MAX));
+    folder.save("wraps.npy", &[4, 2], &[0, 0, 0, most, 0, most, 0, 5]);
+    folder.save("returns.npy", &[4], &[most, most, most, -most]);
+    folder.save("ones.npy", &[4], &[1u8; 4]);
+    folder.save("full.npy", &[2], &[u32::MAX, 0]);
+    for (arguments, sums, wrapped) in [
+        ("segments offsets.npy wraps.npy", "0 0\n0 0\n0 3\n", Some(5)),
+        ("index-sum index.npy wraps.npy", "0 2147483647\n0 0\n0 -2147483644\n", Some(5)),
+        ("index-sum index.npy ones.npy --into full.npy --skip-bad", "0\n0\n", Some(0)),
+        ("index-sum index.npy returns.npy", "2147483647\n0\n2147483647\n", None),
+        ("segments offsets.npy returns.npy", "2147483647\n0\n2147483647\n", None),
+    ] {
+        let printed = folder.succeeds(arguments);
+        let position = printed.stderr.split_once("wrapped around, first element ");
+        assert_eq!(printed.stdout, sums, "{arguments}");
+        assert_eq!(position.map(|(_, rest)| rest[..1].parse().unwrap()), wrapped, "{arguments}");
+    }
+}

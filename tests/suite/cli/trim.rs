@@ -107,6 +107,20 @@ fn segments_take_a_statistic_of_each_column() {
 }
 
 #[test]
+fn empty_input_is_checked_like_any_other() {
+    let folder = folder();
+    folder.save::<u8>("wide.npy", &[0, 1 << 40], &[]);
+    folder.save::<u8>("narrow.npy", &[3, 0], &[]);
+    folder.save("none.npy", &[1], &[0u8]);
+    assert_prints(
+        &folder,
+        &[("segments none.npy wide.npy --median", ""), ("filter narrow.npy --size 3 --median", "")],
+    );
+    folder.fails("segments none.npy narrow.npy --median", 1, "its rows are empty");
+    folder.fails("filter narrow.npy --size 300 --median", 1, "at most 101");
+}
+
+#[test]
 fn flags_that_do_not_parse_end_with_status_2() {
     let folder = folder();
     for (arguments, message) in [

@@ -53,18 +53,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
         ),
     };
     let shape = Shape::new(height, width, channels);
-    let (mut results, page_len) = (zeros(input.array.data.len())?, shape.elements().max(1));
+    let (total, page_len) = (input.array.data.len(), shape.elements());
+    // An empty picture is still run, so that its flags are checked.
+    let (mut results, pages) = (zeros(total)?, total.checked_div(page_len).unwrap_or(1));
     with_samples!(input.into_samples()?, |samples| {
         device::compute(|gpu| {
             let filter = ImageFilter::new(gpu, *size, statistic.statistic())
                 .edge(*edge)
                 .with_some(statistic.min_count, ImageFilter::min_count);
-            let total = samples.len();
-            for (page, (samples, results)) in
-                samples.chunks(page_len).zip(results.chunks_mut(page_len)).enumerate()
-            {
-                let progress =
-                    move |done, _| terminal::show_progress(page * page_len + done, total);
+            for start in (0..pages).map(|page| page * page_len) {
+                let (samples, results) =
+                    (&samples[start..][..page_len], &mut results[start..][..page_len]);
+                let progress = move |done, _| terminal::show_progress(start + done, total);
                 filter.clone().on_progress(progress).run_into(samples, shape, results, None)?;
             }
             Ok(())

@@ -7,7 +7,7 @@ use rankfold::sum::{IndexReduce, Max, Mean, Min, Reduction, Sum};
 use rankfold::{IndexCount, Skipped};
 
 use super::builder::Builder;
-use super::reduction::{Op, Value};
+use super::reduction::{Op, Value, notice_wrapping};
 use crate::array::{Array, Data, Kind, Scalar, element_count};
 use crate::input::{Input, TextFlags};
 use crate::output::OutputFlags;
@@ -47,6 +47,7 @@ struct Updates {
     /// Of the result: the bins, then the shape of a row.
     shape: Vec<usize>,
     into: Option<Input>,
+    op: Op,
     skip_bad: bool,
 }
 
@@ -75,11 +76,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let kinds = into.iter().map(|into| into.array.data.kind());
     let kind = kinds.fold(values.array.data.kind(), Kind::max);
 
-    let updates = Updates { indices, shape: shape.clone(), into, skip_bad };
+    let updates = Updates { indices, shape: shape.clone(), into, op, skip_bad };
     let (data, skipped) = match kind {
-        Kind::Unsigned => updates.apply::<u32>(op, values),
-        Kind::Signed => updates.apply::<i32>(op, values),
-        Kind::Float => updates.apply::<f32>(op, values),
+        Kind::Unsigned => updates.apply::<u32>(values),
+        Kind::Signed => updates.apply::<i32>(values),
+        Kind::Float => updates.apply::<f32>(values),
     }?;
     if let Some(first) = skipped.first {
         terminal::notice(format_args!(
@@ -113,8 +114,8 @@ fn shape_of_bins(into: &Input, row: &[usize]) -> Result<Vec<usize>> {
 }
 
 impl Updates {
-    fn apply<T: Value>(mut self, op: Op, values: Input) -> Result<(Data, Skipped)> {
-        match op {
+    fn apply<T: Value>(mut self, values: Input) -> Result<(Data, Skipped)> {
+        match self.op {
             Op::Sum => self.reduce::<T, Sum>(values, T::default()),
             Op::Mean => self.reduce::<T, Mean>(values, f32::NAN),
             Op::Min => self.reduce::<T, Min>(values, T::GREATEST),
@@ -135,10 +136,15 @@ impl Updates {
         empty: R::Output,
     ) -> Result<(Data, Skipped)> {
         let (values, mut results) = (values.into_values::<T>()?, self.bins(empty)?);
+        let width = self.shape[1..].iter().product();
         let skipped = device::compute(|gpu| {
             let reduce = self.configured(IndexReduce::<T, R>::new(gpu));
-            reduce.width(self.shape[1..].iter().product()).run(&mut results, &self.indices, &values)
+            reduce.width(width).run(&mut results, &self.indices, &values)
         })?;
+        if self.op == Op::Sum {
+            let bins = self.indices.iter().map(|&index| index as usize);
+            notice_wrapping(&results, bins.zip(values.chunks(width)));
+        }
         Ok((results.into(), skipped))
     }
 
