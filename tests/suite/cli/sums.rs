@@ -80,6 +80,16 @@ fn a_bad_index_is_an_error_unless_it_may_be_skipped() {
 }
 
 #[test]
+fn indices_that_leave_most_bins_empty_get_a_notice() {
+    let folder = folder();
+    folder.save("ids.npy", &[4], &[1_000_001u32; 4]);
+    let said =
+        |flags| folder.succeeds(&format!("index-sum ids.npy values.npy -o out.npy {flags}")).stderr;
+    assert!(said("").contains("1000002 bins, nearly all empty"));
+    assert_eq!(said("--bins 1000002"), "");
+}
+
+#[test]
 fn shapes_and_offsets_that_do_not_fit_are_named() {
     let folder = folder();
     folder.fails(

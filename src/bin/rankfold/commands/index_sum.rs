@@ -68,10 +68,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let shape = match (&into, arguments.bins) {
         (Some(into), _) => shape_of_bins(into, row)?,
         (None, Some(bins)) => [&[bins as usize], row].concat(),
-        (None, None) => {
-            [&[indices.iter().max().map_or(0, |&last| (last as usize).saturating_add(1))], row]
-                .concat()
-        }
+        (None, None) => [&[default_bins(&indices)], row].concat(),
     };
     let kinds = into.iter().map(|into| into.array.data.kind());
     let kind = kinds.fold(values.array.data.kind(), Kind::max);
@@ -89,6 +86,17 @@ pub fn run(arguments: Arguments) -> Result<()> {
         ));
     }
     output.write(Array::new(shape, data), &origin)
+}
+
+fn default_bins(indices: &[u32]) -> usize {
+    let bins = indices.iter().max().map_or(0, |&last| (last as usize).saturating_add(1));
+    // Such as identifiers or times, whose result could fill the memory or the screen.
+    if bins > 1_000_000 && bins / 100 > indices.len() {
+        terminal::notice(format_args!(
+            "the largest index makes {bins} bins, nearly all empty; indices should count from 0"
+        ));
+    }
+    bins
 }
 
 /// The values' leading axes are the index's, or one axis with as many elements.
