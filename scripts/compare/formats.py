@@ -113,6 +113,9 @@ def compare_refused_tiffs(checker: Checker, path: Path, pixels: Array) -> None:
     for array, options, cause in cases:
         tifffile.imwrite(path, array, **options)
         checker.refuses(f"refusing a TIFF with {options}", cause, "sort", path)
+    tiles = iter([np.ones((16, 16), "u1"), None])
+    tifffile.imwrite(path, tiles, shape=(16, 32), dtype="u1", tile=(16, 16))
+    checker.refuses("refusing a sparse TIFF", "never written", "sort", path)
 
 
 def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:

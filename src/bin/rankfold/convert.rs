@@ -85,6 +85,12 @@ impl Data {
         (Self::U64(whole.collect()).cast_to(dtype), losses)
     }
 
+    /// Whether there are fractions and nothing above 1, as in a picture scaled from 0 to 1.
+    pub fn is_normalized(&self) -> bool {
+        let values = || self.exact().map(f64::nearest);
+        !values().any(|value| value > 1.0) && values().any(|value| value.fract() > 0.0)
+    }
+
     pub fn exact(&self) -> Box<dyn Iterator<Item = Exact> + '_> {
         with_values!(self, |values| Box::new(values.iter().map(|value| value.exact())))
     }

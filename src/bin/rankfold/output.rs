@@ -112,8 +112,13 @@ impl Output {
     /// The array in the type in which it is stored.
     fn converted(&self, Array { shape, data }: Array, origin: &Origin) -> Array {
         let dtype = self.dtype.unwrap_or_else(|| self.format.dtype_for(data.dtype(), origin));
-        let (data, Losses { nan, out_of_range }) = data.round_to(dtype);
         let (name, type_name) = (&self.name, dtype.name());
+        if self.format == Format::Png && !origin.eight_bit && data.is_normalized() {
+            terminal::notice(format_args!(
+                "{name}: no result is above 1 and PNG holds whole numbers, so it is all but black; use .tif or .fits"
+            ));
+        }
+        let (data, Losses { nan, out_of_range }) = data.round_to(dtype);
         if nan > 0 {
             terminal::notice(format_args!(
                 "{name}: {type_name} has no NaN, so 0 is written for {nan} of the results"

@@ -55,6 +55,16 @@ fn a_png_result_is_rounded_at_the_depth_of_the_input() {
 }
 
 #[test]
+fn fractions_that_leave_a_png_black_get_a_notice() {
+    let folder = Folder::new();
+    for (samples, is_lost) in [([0.25, 1.0], true), ([0.0, 1.0], false), ([0.25, 9.0], false)] {
+        folder.save::<f32>("in.npy", &[1, 2], &samples);
+        let said = folder.succeeds("filter in.npy --size 1 --median -o out.png").stderr;
+        assert_eq!(said.contains("all but black"), is_lost, "{samples:?}: {said}");
+    }
+}
+
+#[test]
 fn each_page_of_a_tiff_is_a_frame_or_a_picture() {
     let folder = Folder::new();
     folder.write("pages.tif", grey_tiff(&[&[1, 90, 3], &[4, 5, 6], &[9, 8, 70]]));
@@ -101,6 +111,10 @@ fn a_bad_picture_is_named_with_the_cause() {
     let width_entry = [256u16.to_ne_bytes(), 4u16.to_ne_bytes()].concat();
     let at = wide.windows(4).position(|entry| entry == width_entry).unwrap();
     wide[at + 8..at + 12].fill(0x7f);
+    let mut sparse = grey_tiff(&[&[1, 2]]);
+    let offsets_entry = [273u16.to_ne_bytes(), 4u16.to_ne_bytes()].concat();
+    let at = sparse.windows(4).position(|entry| entry == offsets_entry).unwrap();
+    sparse[at + 8..at + 12].fill(0);
     for (name, bytes, cause) in [
         ("a.png", &small[..small.len() - 20], "it is cut short or damaged"),
         ("b.png", &huge, "it claims 1048576 x 1048576 pixels"),
@@ -108,6 +122,7 @@ fn a_bad_picture_is_named_with_the_cause() {
         ("d.tif", &pages[..pages.len() - 20], "it is cut short or damaged after page 1"),
         ("e.tif", &wide, "page 1 claims [1, 2139062143] of u8"),
         ("f.tif", &grey_tiff(&[&[1, 2], &[3]]), "page 2 is [1, 1] of u8, but the first is [1, 2]"),
+        ("g.tif", &sparse, "page 1: some of its strips or tiles were never written"),
     ] {
         folder.write(name, bytes);
         folder.fails(&format!("sort {name}"), 1, &format!("cannot read {name}: {cause}"));

@@ -50,9 +50,10 @@ fn survey(decoder: &mut Decoder, file_len: u64) -> Result<(Page, Vec<usize>)> {
             if let Some((_, first)) = pages.first() {
                 ensure!(page == *first, "page {number} is {page}, but the first is {first}");
             }
+            let end = end_of_chunks(decoder).with_context(|| format!("page {number}"))?;
             least_len += page.least_bytes(decoder)?;
             ensure!(
-                least_len <= file_len.into() && end_of_chunks(decoder)? <= file_len,
+                least_len <= file_len.into() && end <= file_len,
                 "page {number} claims {page}, more than the file's {file_len} bytes hold"
             );
             pages.push((index, page));
@@ -73,6 +74,12 @@ fn end_of_chunks(decoder: &mut Decoder) -> Result<u64> {
         ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
         ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
     };
-    let chunks = decoder.get_tag_u64_vec(offsets)?.into_iter().zip(decoder.get_tag_u64_vec(lens)?);
+    let (offsets, lens) = (decoder.get_tag_u64_vec(offsets)?, decoder.get_tag_u64_vec(lens)?);
+    // The decoder would take the file's first bytes for pixels.
+    ensure!(
+        !offsets.contains(&0) && !lens.contains(&0),
+        "some of its strips or tiles were never written"
+    );
+    let chunks = offsets.into_iter().zip(lens);
     Ok(chunks.map(|(offset, len)| offset.saturating_add(len)).max().unwrap_or(0))
 }
