@@ -28,10 +28,22 @@ impl Layout {
     pub fn of(table: Table, choices: Choices, notices: &mut Vec<String>) -> Result<Self> {
         let sample = Sample::new(table.sample());
         let width = sample.width();
-        let first_data = sample.rows.iter().position(|row| sample.is_data(row));
-        let above = &sample.rows[..first_data.unwrap_or(sample.rows.len())];
         let is_list = width == 1 || sample.rows.len() == 1;
         let wanted = choices.column.filter(|_| !(choices.column_is_shared && is_list));
+        let first_data = sample.rows.iter().position(|row| sample.is_data(row));
+        let mut above = &sample.rows[..first_data.unwrap_or(sample.rows.len())];
+        // A title may look like data, as `Year,2024` does.
+        if let Some(name) = wanted
+            && let Some(header) = sample.first_naming(name)
+            && header > above.len()
+            && find_name(above, name, width)?.is_none()
+        {
+            let line = table.line(&sample.rows[header]);
+            notices.push(format!(
+                "taking line {line} as the header, and the numbers above it as a title"
+            ));
+            above = &sample.rows[..=header];
+        }
 
         // Names that are numbers, such as years, are known for names only when one is asked for.
         let number = wanted.and_then(|wanted| wanted.parse::<usize>().ok());
@@ -174,6 +186,17 @@ impl Sample {
             && !self.is_title(row)
             && self.tells_of(row, Cell::Number)
             && !self.tells_of(row, Cell::Text)
+    }
+
+    /// The first row of words that has this one, in any letter case.
+    fn first_naming(&self, name: &str) -> Option<usize> {
+        let is_name = |cell: &String| {
+            Cell::of(cell) == Cell::Text && cell.to_lowercase() == name.trim().to_lowercase()
+        };
+        let names = |row: &Row| {
+            !row.is_comment && self.is_full(row) && self.telling_cells(row).any(is_name)
+        };
+        self.rows.iter().position(names)
     }
 
     /// The fullest row of words. Of several, a later one is a bad row of data, unless a gap sets it

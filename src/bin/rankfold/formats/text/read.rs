@@ -64,9 +64,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&self, notices: &mut Vec<String>) -> Result<Data> {
         let (mut values, mut long_integers) = (Vec::new(), Vec::new());
-        let (mut last, mut empty_rows, mut commented) = (None, 0, None);
+        let (mut last, mut empty_rows, mut commented, mut quoted) = (None, 0, None, None);
         for row in self.table.rows().skip(self.layout.skipped) {
             let row = row?;
+            quoted = quoted.or_else(|| self.quote_notice(&row));
             if row.is_comment {
                 commented = commented.or_else(|| self.comment_notice(&row));
                 continue;
@@ -92,7 +93,7 @@ impl Reader<'_> {
         if empty_rows > 0 {
             notices.push(format!("skipping rows whose cells are all empty ({empty_rows})"));
         }
-        notices.extend(commented);
+        notices.extend(commented.into_iter().chain(quoted));
         notices.extend(match last {
             None => Some("it holds no numbers".into()),
             Some(row) => self.summary_notice(&row),
@@ -163,6 +164,22 @@ impl Reader<'_> {
                 )
             },
         )
+    }
+
+    /// For a cell of several lines that could be rows of data, caught between two stray quotes.
+    fn quote_notice(&self, row: &Row) -> Option<String> {
+        let separator =
+            if let Separator::Byte(byte) = self.table.separator { byte.into() } else { ' ' };
+        let holds_rows = |cell: &String| {
+            cell.contains('\n')
+                && cell.split(['\n', separator]).any(|part| Cell::of(part.trim()) == Cell::Number)
+        };
+        row.cells.iter().any(holds_rows).then(|| {
+            format!(
+                "line {} opens a quote that makes one cell of several lines with numbers",
+                self.table.line(row)
+            )
+        })
     }
 
     fn summary_notice(&self, last: &Row) -> Option<String> {
