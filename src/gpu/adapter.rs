@@ -58,10 +58,14 @@ async fn choose() -> Result<wgpu::Adapter> {
     let power_preference =
         wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    instance
-        .request_adapter(&options)
-        .await
-        .map_err(|error| Error::NoAdapter { reason: error.to_string() })
+    instance.request_adapter(&options).await.map_err(|error| Error::NoAdapter {
+        reason: match std::env::var("WGPU_BACKEND") {
+            Ok(named) => {
+                format!("WGPU_BACKEND is {named:?}; unset it, or name vulkan, metal or dx12")
+            }
+            Err(_) => error.to_string(),
+        },
+    })
 }
 
 pub(super) async fn open(options: &Options) -> Result<(wgpu::Device, wgpu::Queue)> {

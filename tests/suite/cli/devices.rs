@@ -22,6 +22,13 @@ fn an_unknown_adapter_is_an_error_that_lists_the_others() {
 }
 
 #[test]
+fn a_back_end_without_an_adapter_is_named() {
+    let folder = Folder::new();
+    let said = expect_status(folder.command("devices").env("WGPU_BACKEND", "abacus"), 1).stderr;
+    assert!(said.contains(r#"WGPU_BACKEND is "abacus""#), "{said}");
+}
+
+#[test]
 fn flags_that_do_not_parse_exit_with_2() {
     Folder::new().fails("devices --sideways", 2, "--sideways");
 }
