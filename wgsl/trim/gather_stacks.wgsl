@@ -14,8 +14,20 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 // A scale and an offset for each frame.
-@group(0) @binding(2) var<storage, read> calibration: array<f32>;
+@group(0) @binding(2) var<storage, read> calibration: array<u32>;
 @group(0) @binding(3) var<storage, read_write> rows: array<u32>;
+
+// Two numbers with the product of `a` and `b`. Drivers flush a subnormal factor even where the other is huge, so 2^24
+// moves from the larger to it.
+fn normal_factors(a: u32, b: u32) -> vec2f {
+    var factors = select(vec2(a, b), vec2(b, a), (b & ~SIGN) < (a & ~SIGN));
+    let sizes = factors & vec2(~SIGN);
+    if sizes.x != 0u && sizes.x < (1u << 23u) && sizes.y >= (25u << 23u) {
+        factors.x = (bitcast<u32>(f32(sizes.x)) - (125u << 23u)) | (factors.x & SIGN);
+        factors.y -= select(24u << 23u, 0u, sizes.y == INFINITY);
+    }
+    return bitcast<vec2f>(factors);
+}
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -35,7 +47,8 @@ fn main(
     var bits = sample_at(stack_start(params.first_stack + row) + frame * stacks.inner);
     if params.calibrated != 0u && !is_missing(bits) {
         let at = params.calibration_at + 2u * frame;
-        bits = bitcast<u32>(bitcast<f32>(bits) * calibration[at] + calibration[at + 1u]);
+        let factors = normal_factors(bits, calibration[at]);
+        bits = bitcast<u32>(factors.x * factors.y + bitcast<f32>(calibration[at + 1u]));
     }
     rows[row * stacks.depth + frame] = bits;
 }

@@ -127,6 +127,20 @@ fn each_frame_takes_its_scale_and_offset() {
 }
 
 #[test]
+fn a_subnormal_sample_or_scale_is_not_lost_in_a_large_product() {
+    let tiny = [f32::from_bits(1), -1e-40, f32::from_bits(0x007f_ffff)];
+    let huge = [1e30, -f32::MAX, 1e10];
+    let with_infinity = [1e30, -f32::MAX, f32::NEG_INFINITY];
+    for (scales, samples) in [(huge, tiny), (tiny, with_infinity)] {
+        for scale in scales {
+            let median = Stack::new(portable(), Average::Median).scale(&[scale]);
+            let products = samples.map(|sample| sample * scale);
+            assert_eq!(median.run(&samples, Shape::frames(1, 3)).unwrap(), products, "{scale:e}");
+        }
+    }
+}
+
+#[test]
 fn no_frames_give_nan_and_no_pixels_give_nothing() {
     for dimensions in [[1, 0, 5], [0, 4, 5], [3, 4, 0]] {
         Call::new(Sets::Stacks(dimensions), Average::Median).check::<u8>(portable(), &[]);
