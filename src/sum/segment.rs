@@ -8,7 +8,7 @@ use super::host;
 use super::reduction::{Number, Reduction, rule};
 use super::rule::Rule;
 use super::work::{self, Task, by_segment};
-use crate::error::{Result, check_len};
+use crate::error::{Error, Result, check_len};
 use crate::gpu::{Context, GpuArray, Work};
 use crate::shape::{check_offsets, segment_count};
 
@@ -54,8 +54,9 @@ impl<T: Number, R: Reduction<T>> SegmentReduce<T, R> {
 
     /// [`run`](Self::run), without blocking.
     pub async fn run_async(&self, offsets: &[u32], values: &[T]) -> Result<Vec<R::Output>> {
-        let mut results =
-            bytemuck::zeroed_vec(self.task_for(offsets.len(), values.len())?.results());
+        // Empty segments take no values, however many and wide their results are.
+        let len = self.task_for(offsets.len(), values.len())?.results();
+        let mut results = bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory)?;
         self.run_into_async(offsets, values, &mut results).await?;
         Ok(results)
     }
