@@ -149,7 +149,7 @@ macro_rules! shared_methods {
     };
     (@count_from) => {
         /// Takes only the first `count[0]` keys, or all if there are fewer, in place of any other
-        /// layout. The GPU reads the count when the work runs.
+        /// layout. `count` must have one element, which the GPU reads when the work runs.
         ///
         /// The other keys stay where they are, and their position is 0.
         #[must_use]

@@ -39,7 +39,8 @@ impl<K: Key> RankSort<K> {
 
     shared_methods!(descending, nan_first, rows, prepare);
 
-    /// An [`Argsort`] with these options that uses the rank sort for rows of every length.
+    /// An [`Argsort`] with these options that uses the rank sort for rows, of up to 65,536 keys.
+    /// With segments or a count on the GPU, it is a plain `Argsort`.
     pub fn argsort(&self) -> Argsort<K> {
         Argsort { options: self.options.clone() }
     }

@@ -15,7 +15,7 @@ use crate::passes::order::plan_checked;
 /// Joins each value to the result that its index names: `results[indices[k]] += values[k]` for a sum.
 ///
 /// The bits of a result depend on no device, run or order of the updates. Any skew is as fast as none,
-/// and a few updates cost little however many results there are.
+/// and a few updates cost little however many results there are, except that a mean writes them all.
 ///
 /// ```
 /// use rankfold::{Context, IndexSum};
