@@ -70,8 +70,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Context::new()?;
     let shape = Shape::frames(FRAMES, WIDTH * HEIGHT);
     let before = Stack::new(&gpu, Trim::counts(0, 0)).run(&frames, shape)?;
-    let after = Stack::new(&gpu, Statistic::SigmaClippedMean { low: 3.0, high: 3.0 })
-        .run(&frames, shape)?;
+    let after = Stack::new(&gpu, Statistic::sigma_clip(3.0, 3.0)).run(&frames, shape)?;
 
     let spoiled = |image: &[f32]| {
         image.iter().zip(&sky).filter(|&(seen, real)| (seen - real).abs() > NOISE).count()

@@ -30,8 +30,10 @@ pub enum Error {
     #[error("the GPU device was lost or destroyed; open a new context")]
     DeviceLost,
 
-    /// The device could not allocate memory.
-    #[error("the GPU is out of memory; free some, use less data or lower the memory budget")]
+    /// The device could not allocate memory, or the host could not for a result.
+    #[error(
+        "the GPU or the host is out of memory; free some, use less data or lower the memory budget"
+    )]
     OutOfMemory,
 
     /// wgpu or the driver refused some work, as it does for a destroyed buffer or one of another device.

@@ -30,7 +30,6 @@ fn instance() -> wgpu::Instance {
     wgpu::Instance::new(descriptor.with_env())
 }
 
-#[cfg(not(target_family = "wasm"))]
 pub(super) async fn list() -> Vec<wgpu::AdapterInfo> {
     instance()
         .enumerate_adapters(Backends::all())

@@ -89,7 +89,12 @@ impl Context {
     /// The adapters among which [`new`](Self::new) chooses.
     #[cfg(not(target_family = "wasm"))]
     pub fn adapters() -> Vec<wgpu::AdapterInfo> {
-        pollster::block_on(adapter::list())
+        pollster::block_on(Self::adapters_async())
+    }
+
+    /// [`adapters`](Self::adapters), without blocking.
+    pub async fn adapters_async() -> Vec<wgpu::AdapterInfo> {
+        adapter::list().await
     }
 
     pub(crate) async fn open(options: &Options) -> Result<Self> {

@@ -141,6 +141,11 @@ impl SegmentCount {
         self.gpu.prepare(&self.lengths_work(segments)?)
     }
 
+    /// The scratch memory that `record` needs.
+    pub fn scratch_bytes(&self, segments: usize) -> Result<u64> {
+        Ok(self.lengths_work(segments)?.scratch_bytes())
+    }
+
     fn lengths_work(&self, segments: usize) -> Result<Work> {
         by_segment::plan(&self.gpu.profile(), lengths(segments), 0)
     }

@@ -145,20 +145,20 @@ impl<T: Sample> SegmentStatistic<T> {
         self.gpu.record(encoder, &work, &arrays)
     }
 
-    /// Compiles the kernels and grows the scratch that [`record`](Self::record) needs.
+    /// Compiles the kernels and grows the scratch that [`record`](Self::record) needs for these sizes.
     #[cfg(not(target_family = "wasm"))]
-    pub fn prepare(&self, segments: usize, samples: usize) -> Result<()> {
-        pollster::block_on(self.prepare_async(segments, samples))
+    pub fn prepare(&self, samples: usize, segments: usize) -> Result<()> {
+        pollster::block_on(self.prepare_async(samples, segments))
     }
 
     /// [`prepare`](Self::prepare), without blocking.
-    pub async fn prepare_async(&self, segments: usize, samples: usize) -> Result<()> {
+    pub async fn prepare_async(&self, samples: usize, segments: usize) -> Result<()> {
         let plan = |profile: &Profile| self.plan(profile, segments, samples, false);
         self.gpu.prepare(&plan_checked(&self.gpu, plan).await?)
     }
 
     /// The bytes of scratch that [`record`](Self::record) uses for these sizes.
-    pub fn scratch_bytes(&self, segments: usize, samples: usize) -> Result<u64> {
+    pub fn scratch_bytes(&self, samples: usize, segments: usize) -> Result<u64> {
         Ok(self.plan(&self.gpu.profile(), segments, samples, false)?.scratch_bytes())
     }
 

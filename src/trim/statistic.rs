@@ -43,7 +43,9 @@ pub enum Statistic {
     /// The middle sample, or the mean of the middle two.
     Median,
     /// The mean after up to five rounds of clipping around the median, as astropy's `sigma_clip`
-    /// does by default. Only a [`Stack`](crate::Stack) takes it.
+    /// does by default. Only a [`Stack`](crate::Stack) takes it. Make one with
+    /// [`sigma_clip`](Self::sigma_clip).
+    #[non_exhaustive]
     SigmaClippedMean {
         /// How many standard deviations below the median a sample may lie; astropy's default is 3.
         low: f64,
@@ -59,6 +61,11 @@ impl From<Trim> for Statistic {
 }
 
 impl Statistic {
+    /// The mean of the samples within `low` standard deviations below the median and `high` above.
+    pub const fn sigma_clip(low: f64, high: f64) -> Self {
+        Self::SigmaClippedMean { low, high }
+    }
+
     pub(super) fn trim(self) -> Trim {
         match self {
             Self::TrimmedMean(trim) | Self::WinsorizedMean(trim) => trim,

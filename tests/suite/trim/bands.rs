@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use rankfold::unstable::{self, knobs::trim as knobs, tuned};
-use rankfold::{Edge, Error, Rolling, Shape, Stack, Statistic};
+use rankfold::{Edge, Error, Rolling, SegmentStatistic, Shape, Stack, Statistic};
 
 use super::calls::{Call, Sets};
 use super::oracle::{Average, Cut, Window};
@@ -128,4 +128,18 @@ fn recording_after_prepare_stays_in_the_scratch_that_was_announced() {
     assert_eq!(unstable::memory_use(gpu).scratch_bytes, announced);
     submit(gpu, |encoder| rolling.record(encoder, &samples, shape, &results, None)).unwrap();
     assert_eq!(unstable::memory_use(gpu).scratch_bytes, announced);
+}
+
+#[test]
+fn segments_too_stay_in_the_scratch_that_was_announced() {
+    let gpu = &open(portable_options());
+    let (offsets, samples) =
+        (gpu.upload(&[0, 10, 2000]).unwrap(), gpu.upload(&bytes(2000)).unwrap());
+    let (results, medians) = (gpu.zeros(2).unwrap(), SegmentStatistic::new(gpu, Statistic::Median));
+    medians.prepare(2000, 2).unwrap();
+    let announced = medians.scratch_bytes(2000, 2).unwrap();
+    assert_eq!(unstable::memory_use(gpu).scratch_bytes, announced);
+    submit(gpu, |encoder| medians.record(encoder, &offsets, &samples, &results, None)).unwrap();
+    assert_eq!(unstable::memory_use(gpu).scratch_bytes, announced);
+    assert!(rankfold::SegmentCount::new(gpu).scratch_bytes(1 << 20).unwrap() < 4096);
 }

@@ -26,7 +26,7 @@ impl From<Average> for Statistic {
             Average::Trimmed(cut) => Self::TrimmedMean(trim(cut)),
             Average::Winsorized(cut) => Self::WinsorizedMean(trim(cut)),
             Average::Median => Self::Median,
-            Average::Clipped(low, high) => Self::SigmaClippedMean { low, high },
+            Average::Clipped(low, high) => Self::sigma_clip(low, high),
         }
     }
 }

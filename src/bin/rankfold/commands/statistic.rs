@@ -47,7 +47,7 @@ impl StatisticFlags {
         let trim = match (self.trim, self.drop, self.sigma_clip) {
             (Some([low, high]), ..) => Trim::fractions(low, high),
             (_, Some([low, high]), _) => Trim::counts(low, high),
-            (.., Some([low, high])) => return Statistic::SigmaClippedMean { low, high },
+            (.., Some([low, high])) => return Statistic::sigma_clip(low, high),
             (None, None, None) => return Statistic::Median,
         };
         if self.winsorize { Statistic::WinsorizedMean(trim) } else { Statistic::TrimmedMean(trim) }
