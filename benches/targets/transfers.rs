@@ -1,4 +1,4 @@
-//! The ceiling for every kernel: how fast the GPU copies its own memory.
+//! How fast the driver copies one buffer to another, which tells one card from the next.
 
 use crate::harness::{Case, Scale, copy, data, expect_equal};
 
