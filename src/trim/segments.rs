@@ -8,10 +8,10 @@ use super::rule::Rule;
 use super::task::with_outputs;
 use super::transfer::{SCRATCH_BYTES_A_SAMPLE, check_outputs};
 use super::{Sample, Statistic, tuning};
-use crate::error::{Result, check_at_least};
+use crate::error::Result;
 use crate::gpu::{Context, GpuArray, Job, Profile, Work};
 use crate::passes::order::plan_checked;
-use crate::shape::check_offsets;
+use crate::shape::{check_offsets, segment_count};
 
 /// A statistic of each segment of an array: a robust group-by.
 ///
@@ -138,9 +138,8 @@ impl<T: Sample> SegmentStatistic<T> {
         results: &GpuArray<f32>,
         counts: Option<&GpuArray<u32>>,
     ) -> Result<()> {
-        check_at_least("the number of offsets (one more than the segments)", offsets.len(), 1)?;
-        let work =
-            self.plan(&self.gpu.profile(), offsets.len() - 1, samples.len(), counts.is_some())?;
+        let segments = segment_count(offsets.len())?;
+        let work = self.plan(&self.gpu.profile(), segments, samples.len(), counts.is_some())?;
         let arrays = with_outputs(&[offsets.raw(), samples.raw()], results, counts);
         self.gpu.record(encoder, &work, &arrays)
     }

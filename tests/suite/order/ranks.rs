@@ -1,9 +1,9 @@
 //! Ranks with every tie method.
 
-use rankfold::{Shape, Ties};
+use rankfold::{Context, Shape, Ties};
 
 use super::inputs::{self, PATTERNS, Pattern};
-use super::oracle::Layout;
+use super::oracle::{Layout, TestKey};
 use super::runner::check_ranks;
 use crate::support::{ROUTES, native, portable};
 
@@ -33,50 +33,18 @@ fn every_tie_method_in_every_layout() {
     }
 }
 
+fn check_every_tie_method<K: TestKey>(gpu: &Context, keys: &[K]) {
+    for (turn, ties) in TIES.into_iter().enumerate() {
+        check_ranks(gpu, ROUTES[turn % 3], keys, &Layout::Whole, turn % 2 == 0, ties);
+    }
+}
+
 #[test]
 fn the_extremes_of_every_type_take_a_rank() {
-    for (turn, ties) in TIES.into_iter().enumerate() {
-        let (route, descending, whole) = (ROUTES[turn % 3], turn % 2 == 0, &Layout::Whole);
-        check_ranks(
-            portable(),
-            route,
-            &inputs::keys::<u32>(Pattern::FewValued, 301, 1),
-            whole,
-            descending,
-            ties,
-        );
-        check_ranks(
-            portable(),
-            route,
-            &inputs::keys::<i32>(Pattern::FewValued, 301, 2),
-            whole,
-            descending,
-            ties,
-        );
-        check_ranks(
-            portable(),
-            route,
-            &inputs::keys::<u64>(Pattern::FewValued, 301, 3),
-            whole,
-            descending,
-            ties,
-        );
-        check_ranks(
-            portable(),
-            route,
-            &inputs::keys::<i64>(Pattern::FewValued, 301, 4),
-            whole,
-            descending,
-            ties,
-        );
-        check_ranks(
-            native(),
-            route,
-            &inputs::keys::<f64>(Pattern::Random, 5001, 5),
-            whole,
-            descending,
-            ties,
-        );
-        check_ranks::<f32>(portable(), route, &[], whole, descending, ties);
-    }
+    check_every_tie_method(portable(), &inputs::keys::<u32>(Pattern::FewValued, 301, 1));
+    check_every_tie_method(portable(), &inputs::keys::<i32>(Pattern::FewValued, 301, 2));
+    check_every_tie_method(portable(), &inputs::keys::<u64>(Pattern::FewValued, 301, 3));
+    check_every_tie_method(portable(), &inputs::keys::<i64>(Pattern::FewValued, 301, 4));
+    check_every_tie_method(native(), &inputs::keys::<f64>(Pattern::Random, 5001, 5));
+    check_every_tie_method::<f32>(portable(), &[]);
 }

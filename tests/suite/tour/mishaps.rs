@@ -2,14 +2,18 @@
 
 use std::cell::RefCell;
 use std::future::poll_fn;
+use std::pin::Pin;
 use std::task::Poll;
 
 use rankfold::{Context, Error};
 
-use super::{Call, Run, STOPS, Way};
+use super::{Call, STOPS, Way};
 
 /// Polls `run` at most `polls` times, and tells whether it ended.
-async fn ends_within(run: &mut Run<'_>, mut polls: usize) -> bool {
+pub async fn ends_within<T>(
+    run: &mut Pin<Box<impl Future<Output = Result<T, Error>> + ?Sized>>,
+    mut polls: usize,
+) -> bool {
     poll_fn(|context| {
         polls -= 1;
         match run.as_mut().poll(context) {
