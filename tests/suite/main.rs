@@ -6,6 +6,7 @@ mod cli;
 mod devices;
 mod faults;
 mod order;
+mod released;
 mod sums;
 mod support;
 mod tour;
