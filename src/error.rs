@@ -217,11 +217,11 @@ pub(crate) fn check_len(name: &'static str, actual: usize, expected: usize) -> R
     if actual == expected { Ok(()) } else { Err(Error::LengthMismatch { name, actual, expected }) }
 }
 
-pub(crate) fn check_at_most(what: &str, actual: usize, limit: usize) -> Result<()> {
+pub(crate) fn check_at_most(what: impl ToString, actual: usize, limit: usize) -> Result<()> {
     if actual <= limit {
         return Ok(());
     }
-    Err(Error::TooLarge { what: what.into(), actual: actual as u64, limit: limit as u64 })
+    Err(Error::TooLarge { what: what.to_string(), actual: actual as u64, limit: limit as u64 })
 }
 
 pub(crate) fn check_at_least(what: &str, actual: usize, limit: usize) -> Result<()> {

@@ -29,10 +29,16 @@
 
 #![deny(missing_docs, unsafe_code)]
 
+#[macro_use]
+mod routes;
+
+mod call;
 mod element;
 mod error;
 mod gpu;
+mod host;
 mod passes;
+mod plan;
 mod shader;
 mod shape;
 mod sort;

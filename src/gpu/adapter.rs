@@ -3,6 +3,7 @@
 use wgpu::{Backends, Features};
 
 use crate::error::{Error, Result};
+use crate::plan::Profile;
 
 /// How tests and benchmarks open a context.
 #[derive(Clone, Debug, Default)]
@@ -80,4 +81,13 @@ pub(super) async fn open(options: &Options) -> Result<(wgpu::Device, wgpu::Queue
         .request_device(&descriptor)
         .await
         .map_err(|error| Error::Refused { message: error.to_string() })
+}
+
+pub(super) fn profile(device: &wgpu::Device) -> Profile {
+    let info = device.adapter_info();
+    let sizes = (info.subgroup_min_size, info.subgroup_max_size);
+    Profile {
+        subgroup_sizes: device.features().contains(Features::SUBGROUP).then_some(sizes),
+        ..Profile::with_limits(&device.limits())
+    }
 }

@@ -24,9 +24,9 @@ pub struct GpuArray<T> {
 /// A [`GpuArray`] without its type.
 #[derive(Clone, Debug)]
 pub(crate) struct RawArray {
-    pub(super) buffer: wgpu::Buffer,
-    pub(super) offset: u64,
-    pub(super) bytes: u64,
+    pub buffer: wgpu::Buffer,
+    pub offset: u64,
+    pub bytes: u64,
 }
 
 impl RawArray {
@@ -36,11 +36,45 @@ impl RawArray {
             && self.offset + self.bytes.next_multiple_of(16) <= self.buffer.size()
     }
 
-    pub(super) fn require(&self, usage: BufferUsages) -> Result<()> {
+    /// Fills the array through wgpu's own staging, padding the last word with zeros.
+    pub(crate) fn write(&self, queue: &wgpu::Queue, bytes: &[u8]) {
+        let (words, tail) = bytes.split_at(bytes.len() & !3);
+        if !words.is_empty() {
+            queue.write_buffer(&self.buffer, self.offset, words);
+        }
+        if !tail.is_empty() {
+            let mut last = [0; 4];
+            last[..tail.len()].copy_from_slice(tail);
+            queue.write_buffer(&self.buffer, self.offset + words.len() as u64, &last);
+        }
+    }
+
+    pub(crate) fn require(&self, usage: BufferUsages) -> Result<()> {
         match usage.difference(self.buffer.usage()).iter_names().next() {
             Some((usage, _)) => Err(Error::MissingUsage { usage }),
             None => Ok(()),
         }
+    }
+}
+
+/// The arrays of a call, under the names by which its plan declares them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Arguments(Vec<(&'static str, RawArray)>);
+
+impl Arguments {
+    /// Takes the place of any array with that name.
+    pub(crate) fn insert(&mut self, name: &'static str, array: &RawArray) {
+        self.0.retain(|(known, _)| *known != name);
+        self.0.push((name, array.clone()));
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Result<&RawArray> {
+        let found = self.0.iter().find(|(known, _)| *known == name).map(|(_, array)| array);
+        found.ok_or_else(|| Error::internal(format!("no array was given as `{name}`")))
+    }
+
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.0.iter().any(|(known, _)| *known == name)
     }
 }
 
@@ -64,13 +98,13 @@ impl<T: Element> GpuArray<T> {
         Ok(array)
     }
 
-    pub(super) fn within(buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
+    fn within(buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
         let bytes = len as u64 * size_of::<T>() as u64;
         Self { raw: RawArray { buffer, offset, bytes }, padded: false, element: PhantomData }
     }
 
     /// The only array in `buffer`.
-    pub(super) fn owning(buffer: wgpu::Buffer, len: usize) -> Self {
+    pub(crate) fn owning(buffer: wgpu::Buffer, len: usize) -> Self {
         Self { padded: true, ..Self::within(buffer, 0, len) }
     }
 

@@ -1,22 +1,23 @@
 //! The device, and everything that is kept between calls.
 
 use std::fmt;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::BufferUsages;
 
 use super::adapter::{self, Options};
-use super::host_copy::Copier;
-use super::memory::{ARRAY_USAGE, Allocator, MemoryUse, Pool, SMALLEST_BUDGET, Scratch};
-use super::params::Blocks;
+use super::array::GpuArray;
+use super::copier::Copier;
+use super::faults;
+use super::memory::{ARRAY_USAGE, Memory};
 use super::pipelines::Pipelines;
 use super::poller::Poller;
-use super::staging::{self, IdleStaging};
 use super::timeline::Timeline;
-use super::{GpuArray, Job, Knob, Profile, faults};
 use crate::element::Element;
 use crate::error::{Error, Result, check_len};
+use crate::plan::{Knob, Profile};
+
+const SMALLEST_BUDGET: u64 = 4 << 20;
 
 /// A GPU device with its compiled kernels and reusable memory.
 ///
@@ -33,35 +34,25 @@ use crate::error::{Error, Result, check_len};
 /// ```
 #[derive(Clone)]
 pub struct Context {
-    pub(super) shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
     knobs: Arc<[(Knob, u32)]>,
 }
 
-pub(super) struct Shared {
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
-    pub limits: wgpu::Limits,
+pub(crate) struct Shared {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    pub(super) limits: wgpu::Limits,
     profile: Profile,
-    pub dirty_scratch: bool,
-    subgroup_sorts_work: OnceLock<bool>,
-    pub allocator: Allocator,
-    pub pipelines: Pipelines,
-    pub blocks: Blocks,
-    pub scratch: Mutex<Scratch<wgpu::Buffer>>,
-    /// Stand-ins for empty arrays, which cannot be bound: one read-only, one writable.
-    pub placeholders: Mutex<Option<[wgpu::Buffer; 2]>>,
-    pub pool: Pool,
-    pub staging: IdleStaging,
+    pub(super) dirty_scratch: bool,
+    pub(super) pipelines: Pipelines,
+    /// Unset until the sorts that use subgroups have been tried on this device.
+    pub subgroup_sorts_work: OnceLock<bool>,
+    pub memory: Memory,
     pub copier: Copier,
     pub poller: Poller,
     pub timeline: Mutex<Option<Timeline>>,
     #[cfg(not(target_family = "wasm"))]
-    pub timing: Mutex<Option<super::Timing>>,
-}
-
-/// Every lock here guards a cache that is valid at any moment, so poisoning means nothing.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    pub timing: Mutex<Option<super::timing::Timing>>,
 }
 
 impl Context {
@@ -103,21 +94,16 @@ impl Context {
     }
 
     #[cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
-    pub(crate) fn adopt(device: wgpu::Device, queue: wgpu::Queue, options: &Options) -> Self {
+    fn adopt(device: wgpu::Device, queue: wgpu::Queue, options: &Options) -> Self {
         let shared = Shared {
             limits: device.limits(),
-            profile: Profile::of(&device),
+            profile: adapter::profile(&device),
             dirty_scratch: options.dirty_scratch,
-            subgroup_sorts_work: OnceLock::new(),
-            allocator: Allocator::new(&device),
             pipelines: Pipelines::new(options.runtime_checks),
-            blocks: Blocks::default(),
-            scratch: Mutex::default(),
-            placeholders: Mutex::default(),
-            pool: Pool::new(),
-            staging: IdleStaging::default(),
+            subgroup_sorts_work: OnceLock::new(),
+            memory: Memory::new(&device),
             copier: Copier::default(),
-            poller: Poller::default(),
+            poller: Poller::new(&device),
             timeline: Mutex::default(),
             #[cfg(not(target_family = "wasm"))]
             timing: Mutex::default(),
@@ -148,16 +134,13 @@ impl Context {
         let size = bytes.checked_next_multiple_of(16).unwrap_or(u64::MAX);
         let usage =
             ARRAY_USAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
-        Ok(GpuArray::owning(self.shared.buffer("rankfold array", size, usage)?, len))
+        Ok(GpuArray::owning(self.shared.memory.buffer("rankfold array", size, usage)?, len))
     }
 
     /// A new array that holds `data`. It does not wait for the GPU.
     pub fn upload<T: Element>(&self, data: &[T]) -> Result<GpuArray<T>> {
         let array = self.zeros(data.len())?;
-        faults::catch(self.device(), || {
-            staging::write_directly(self.queue(), array.buffer(), 0, bytemuck::cast_slice(data));
-            Ok(array)
-        })
+        self.write(&array, data).map(|()| array)
     }
 
     /// Overwrites `array` with `data`, ahead of the next submission. It does not wait for the GPU.
@@ -175,25 +158,9 @@ impl Context {
             return Err(Error::Misaligned { offset: raw.offset + raw.bytes, alignment: 4 });
         }
         faults::catch(self.device(), || {
-            staging::write_directly(
-                self.queue(),
-                &raw.buffer,
-                raw.offset,
-                bytemuck::cast_slice(data),
-            );
+            raw.write(self.queue(), bytemuck::cast_slice(data));
             Ok(())
         })
-    }
-
-    /// The elements of `array`, once all submitted work is done. The buffer needs the usage `COPY_SRC`.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn read<T: Element>(&self, array: &GpuArray<T>) -> Result<Vec<T>> {
-        pollster::block_on(self.read_async(array))
-    }
-
-    /// [`read`](Self::read), without blocking.
-    pub async fn read_async<T: Element>(&self, array: &GpuArray<T>) -> Result<Vec<T>> {
-        Job::new(self).read(array).await
     }
 
     /// Bounds the GPU and staging memory of a call on slices that can work in bands. The default
@@ -206,27 +173,13 @@ impl Context {
             let what = "the memory budget in bytes".into();
             return Err(Error::TooSmall { what, actual: bytes, limit: SMALLEST_BUDGET });
         }
-        self.shared.pool.budget.store(bytes, Relaxed);
-        self.shared.staging.release();
-        self.shared.pool.make_room(0);
-        self.shared.pool.peak.store(self.shared.pool.total.load(Relaxed), Relaxed);
+        self.shared.memory.set_budget(bytes);
         Ok(())
     }
 
     /// Frees the scratch and staging memory that is kept for later calls. Work under way is unharmed.
     pub fn release_memory(&self) {
-        lock(&self.shared.scratch).0.clear();
-        lock(&self.shared.placeholders).take();
-        self.shared.blocks.release();
-        self.shared.staging.release();
-        self.shared.pool.release();
-    }
-
-    /// The bytes of arrays and scratch that one [`Job`] may ask for and stay under the budget.
-    pub(crate) fn band_bytes(&self) -> usize {
-        let free = self.shared.pool.budget.load(Relaxed) - staging::most_bytes(self);
-        // The pool rounds sizes up, and hands out a slightly larger buffer if it has one.
-        usize::try_from(free / 6 * 5).unwrap_or(usize::MAX)
+        self.shared.memory.release();
     }
 
     pub(crate) fn profile(&self) -> Profile {
@@ -237,32 +190,10 @@ impl Context {
         }
     }
 
-    /// Unset until the sorts that use subgroups have been tried on this device.
-    pub(crate) fn subgroup_sorts_work(&self) -> &OnceLock<bool> {
-        &self.shared.subgroup_sorts_work
-    }
-
     pub(crate) fn tuned(&self, knobs: &[(Knob, u32)]) -> Self {
         Self {
             shared: self.shared.clone(),
             knobs: self.knobs.iter().chain(knobs).copied().collect(),
-        }
-    }
-
-    pub(crate) fn fail_allocations(&self, coming: std::ops::Range<u64>) {
-        let allocator = &self.shared.allocator;
-        let next = allocator.created.load(Relaxed);
-        *lock(&allocator.doomed) = next + coming.start..next.saturating_add(coming.end);
-    }
-
-    pub(crate) fn memory_use(&self) -> MemoryUse {
-        let Shared { allocator, scratch, blocks, pool, .. } = &*self.shared;
-        MemoryUse {
-            buffers_created: allocator.created.load(Relaxed),
-            scratch_bytes: lock(scratch).0.iter().map(wgpu::Buffer::size).sum(),
-            parameter_bytes: blocks.bytes(),
-            pooled_bytes: pool.total.load(Relaxed),
-            peak_pooled_bytes: pool.peak.load(Relaxed),
         }
     }
 }

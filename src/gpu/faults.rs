@@ -5,10 +5,10 @@ use wgpu::{ErrorFilter, ErrorScopeGuard};
 use crate::error::{Error, Result};
 
 /// Catches the errors that wgpu raises on this thread, until it is closed.
-pub(super) struct Watch([ErrorScopeGuard; 3]);
+pub(crate) struct Watch([ErrorScopeGuard; 3]);
 
 impl Watch {
-    pub(super) fn open(device: &wgpu::Device) -> Self {
+    pub(crate) fn open(device: &wgpu::Device) -> Self {
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
         let mut scopes = filters.map(|filter| device.push_error_scope(filter));
         // Scopes close innermost first. That puts memory first, whose failure causes the others.
@@ -16,7 +16,7 @@ impl Watch {
         Self(scopes)
     }
 
-    pub(super) fn close(self) -> impl Future<Output = Result<()>> + 'static {
+    pub(crate) fn close(self) -> impl Future<Output = Result<()>> + 'static {
         let outcomes = self.0.map(ErrorScopeGuard::pop);
         async move {
             for outcome in outcomes {
@@ -33,7 +33,7 @@ impl Watch {
 
 /// Runs `calls` and reports wgpu's errors at once.
 #[cfg(not(target_family = "wasm"))]
-pub(super) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
     use std::task::{Context, Poll, Waker};
 
     let watch = Watch::open(device);
@@ -48,6 +48,6 @@ pub(super) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>)
 
 /// A browser reports errors only later, so they go on to an enclosing watch or to the handler.
 #[cfg(target_family = "wasm")]
-pub(super) fn catch<T>(_: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn catch<T>(_: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
     calls()
 }

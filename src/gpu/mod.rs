@@ -1,34 +1,25 @@
-//! The only layer that drives wgpu. Operations describe [`Work`]; this layer records and runs it.
+//! The device: its memory, its compiled kernels, and the recording of planned work.
 
 mod adapter;
 mod array;
 mod context;
-mod faults;
-mod host_copy;
-mod job;
-mod memory;
-mod overwrite;
-mod params;
+pub(crate) mod copier;
+pub(crate) mod faults;
+mod launch;
+mod lock;
+pub(crate) mod memory;
 mod pipelines;
 mod poller;
-mod profile;
 mod recorder;
-mod staging;
 mod timeline;
 #[cfg(not(target_family = "wasm"))]
 mod timing;
-mod work;
 
 pub use adapter::Options;
 pub use array::GpuArray;
-pub(crate) use array::RawArray;
+pub(crate) use array::{Arguments, RawArray};
 pub use context::Context;
-pub(crate) use job::Job;
-pub use memory::MemoryUse;
-pub(crate) use overwrite::{Replacement, overwrite};
-pub use profile::Knob;
-pub(crate) use profile::Profile;
+pub(crate) use lock::lock;
+pub(crate) use timeline::Timeline;
 #[cfg(not(target_family = "wasm"))]
 pub use timing::Timing;
-pub(crate) use work::{Dispatch, Region, Work};
-pub(crate) mod tuning;

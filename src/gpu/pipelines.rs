@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::context::lock;
 use super::faults;
+use super::lock::lock;
 use crate::error::Result;
 use crate::shader::{Interface, Kernel};
 
@@ -68,7 +68,7 @@ impl Pipelines {
         let wgsl = source.wgsl()?;
         let interface = Interface::of(&wgsl)?;
 
-        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
+        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
             ty: wgpu::BindingType::Buffer {
@@ -79,15 +79,10 @@ impl Pipelines {
             count: None,
         };
         let arrays = interface.arrays.iter();
-        let entries: Vec<_> = arrays
-            .map(|array| {
-                entry(
-                    array.binding,
-                    wgpu::BufferBindingType::Storage { read_only: !array.writable },
-                )
-            })
-            .chain([entry(0, wgpu::BufferBindingType::Uniform)])
-            .collect();
+        let arrays =
+            arrays.map(|array| wgpu::BufferBindingType::Storage { read_only: !array.writable });
+        let types = [wgpu::BufferBindingType::Uniform].into_iter().chain(arrays);
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label,
             entries: &entries,

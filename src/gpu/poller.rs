@@ -2,7 +2,7 @@
 //!
 //! Natively nothing completes unless someone polls the device, so a thread does. A browser needs none.
 
-pub(super) use platform::Poller;
+pub(crate) use platform::Poller;
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {
@@ -17,17 +17,19 @@ mod platform {
     type Request = (Option<wgpu::SubmissionIndex>, OneshotSender<bool>);
 
     /// Starts its thread at first need.
-    #[derive(Default)]
-    pub(in crate::gpu) struct Poller(OnceLock<Option<(mpsc::Sender<Request>, JoinHandle<()>)>>);
+    pub(crate) struct Poller {
+        device: wgpu::Device,
+        thread: OnceLock<Option<(mpsc::Sender<Request>, JoinHandle<()>)>>,
+    }
 
     impl Poller {
+        pub(crate) fn new(device: &wgpu::Device) -> Self {
+            Self { device: device.clone(), thread: OnceLock::new() }
+        }
+
         /// Returns once `submission` (or all work) is done and its callbacks are on their way.
-        pub(in crate::gpu) async fn wait(
-            &self,
-            device: &wgpu::Device,
-            submission: Option<wgpu::SubmissionIndex>,
-        ) -> Result<()> {
-            let started = self.0.get_or_init(|| start(device.clone()));
+        pub(crate) async fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
+            let started = self.thread.get_or_init(|| start(self.device.clone()));
             let (requests, _) =
                 started.as_ref().ok_or_else(|| Error::internal("cannot start a thread"))?;
             let (reply, done) = oneshot_channel();
@@ -52,7 +54,7 @@ mod platform {
     impl Drop for Poller {
         /// Drivers crash if the thread is still releasing the device while the process exits.
         fn drop(&mut self) {
-            if let Some((requests, thread)) = self.0.take().flatten() {
+            if let Some((requests, thread)) = self.thread.take().flatten() {
                 drop(requests);
                 if thread.thread().id() != std::thread::current().id() {
                     let _ = thread.join();
@@ -64,15 +66,14 @@ mod platform {
 
 #[cfg(target_family = "wasm")]
 mod platform {
-    #[derive(Default)]
-    pub(in crate::gpu) struct Poller {}
+    pub(crate) struct Poller;
 
     impl Poller {
-        pub(in crate::gpu) async fn wait(
-            &self,
-            _: &wgpu::Device,
-            _: Option<wgpu::SubmissionIndex>,
-        ) -> crate::Result<()> {
+        pub(crate) fn new(_: &wgpu::Device) -> Self {
+            Self
+        }
+
+        pub(crate) async fn wait(&self, _: Option<wgpu::SubmissionIndex>) -> crate::Result<()> {
             Ok(())
         }
     }

@@ -1,6 +1,6 @@
-//! Steps that operations share. Each adds dispatches to a [`Work`](crate::gpu::Work).
+//! Steps that operations share. Each adds dispatches to a [`Work`](crate::plan::Work).
 
 pub(crate) mod order;
 mod words;
 
-pub(crate) use words::{copy, fill, scan};
+pub(crate) use words::{copy, fill, garbage_for, scan};

@@ -1,6 +1,6 @@
 //! Filling, copying and scanning arrays of 32-bit words.
 
-use crate::gpu::{Region, Work};
+use crate::plan::{Region, Work};
 use crate::shader::PassKernel;
 
 fn tiles(words: Region) -> usize {
@@ -9,26 +9,36 @@ fn tiles(words: Region) -> usize {
 
 /// Sets every word of `destination` to `value`.
 pub(crate) fn fill(work: &mut Work, destination: Region, value: u32) {
-    let destination = destination.cast::<u32>();
+    let destination = destination.as_words();
     work.dispatch(PassKernel::Fill, tiles(destination))
         .bind("destination", destination)
         .set("len", destination.len())
         .set("value", value);
 }
 
+/// Fills the scratch of `work` with garbage, so that tests notice a kernel that reads it before writing.
+pub(crate) fn garbage_for(work: &Work) -> Work {
+    let mut filling = Work::new(work.profile.clone());
+    for &bytes in &work.scratch {
+        let words = filling.scratch(bytes.div_ceil(4));
+        fill(&mut filling, words, 0xdead_beef);
+    }
+    filling
+}
+
 /// Copies `source` to the start of `destination`.
 pub(crate) fn copy(work: &mut Work, source: Region, destination: Region) {
-    let source = source.cast::<u32>();
+    let source = source.as_words();
     work.dispatch(PassKernel::Copy, tiles(source))
         .bind("source", source)
-        .bind("destination", destination.cast::<u32>())
+        .bind("destination", destination.as_words())
         .set("len", source.len());
 }
 
 /// Replaces each word by the wrapping sum of those before it.
 pub(crate) fn scan(work: &mut Work, values: Region) {
     let tiles = tiles(values);
-    let starts = (tiles > 1).then(|| work.scratch::<u32>(tiles));
+    let starts = (tiles > 1).then(|| work.scratch(tiles));
     if let Some(starts) = starts {
         work.dispatch(PassKernel::ScanTotals, tiles)
             .bind("values", values)
@@ -45,7 +55,9 @@ pub(crate) fn scan(work: &mut Work, values: Region) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::{Context, Job};
+    use crate::call::Call;
+    use crate::element::Format;
+    use crate::gpu::Context;
 
     #[test]
     fn a_scan_of_a_copy_is_right_on_both_sides_of_each_level() {
@@ -54,20 +66,22 @@ mod tests {
         for len in [0, 1, tile, tile + 1, tile * tile, tile * tile + 1] {
             let values: Vec<u32> =
                 (0..len as u32).map(|at| at.wrapping_mul(2_654_435_761)).collect();
-            let mut work = Work::new();
-            let (input, output) =
-                (work.input::<u32>("input", len), work.output::<u32>("output", len));
-            copy(&mut work, input, output);
-            scan(&mut work, output);
-
-            let mut job = Job::new(&gpu);
-            let input = pollster::block_on(job.uploaded(&values)).unwrap();
-            let output = job.array::<u32>(len).unwrap();
-            job.submit(&work, &[input.raw(), output.raw()]).unwrap();
-            let sums = pollster::block_on(job.read(&output)).unwrap();
+            let call = Call::new(&gpu, |work: &mut Work| {
+                let input = work.input("input", Format::U32, len)?;
+                let output = work.output("output", Format::U32, len)?;
+                copy(work, input, output);
+                scan(work, output);
+                Ok(())
+            });
+            let sums = pollster::block_on(async {
+                let mut job = call.start().await?;
+                job.upload("input", &values).await?;
+                job.submit().await?;
+                job.read::<u32>("output").await
+            });
             let step =
                 |sum: &mut u32, &value: &u32| Some(std::mem::replace(sum, sum.wrapping_add(value)));
-            assert!(sums.into_iter().eq(values.iter().scan(0, step)), "{len} words");
+            assert!(sums.unwrap().into_iter().eq(values.iter().scan(0, step)), "{len} words");
         }
     }
 }

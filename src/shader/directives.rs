@@ -1,5 +1,6 @@
 //! The comment directives in `.wgsl` files.
 //!
+//! - `//#import PATH` adds the file `wgsl/PATH.wgsl`, or the constants of `codes/ENUM`, once.
 //! - `//#if A && !B || C`, `//#else` and `//#endif` keep or drop lines, so that a variant declares
 //!   only the bindings that it uses.
 //! - `//#unroll` before `for (var i = A; i < B; i++) {` repeats the body, so that a thread's arrays
@@ -8,16 +9,36 @@
 
 use std::collections::HashMap;
 
+static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/wgsl");
+
 #[derive(Clone, Default)]
 pub(super) struct Definitions {
     pub flags: HashMap<String, bool>,
     pub numbers: HashMap<String, u32>,
 }
 
+/// `text`, and then all that it imports. WGSL needs no forward declarations, so order is free.
 pub(super) fn expand(text: &str, definitions: &Definitions) -> Result<String, String> {
-    let mut expanded = String::with_capacity(text.len());
-    unroll(&select_lines(text, &definitions.flags)?, &definitions.numbers, &mut expanded)?;
+    let (mut expanded, mut imported) = (String::new(), Vec::new());
+    let mut pending = vec![text.to_owned()];
+    while let Some(text) = pending.pop() {
+        let lines = select_lines(&text, &definitions.flags)?;
+        for path in lines.iter().filter_map(|line| line.strip_prefix("//#import ")) {
+            if !imported.iter().any(|known| known == path) {
+                imported.push(path.to_owned());
+                pending.push(module(path).ok_or_else(|| format!("cannot import `{path}`"))?);
+            }
+        }
+        unroll(&lines, &definitions.numbers, &mut expanded)?;
+    }
     Ok(expanded)
+}
+
+fn module(path: &str) -> Option<String> {
+    match path.strip_prefix("codes/") {
+        Some(name) => super::codes::wgsl(name),
+        None => FILES.get_file(format!("{path}.wgsl"))?.contents_utf8().map(String::from),
+    }
 }
 
 fn select_lines<'a>(text: &'a str, flags: &HashMap<String, bool>) -> Result<Vec<&'a str>, String> {
@@ -129,7 +150,17 @@ mod tests {
     }
 
     #[test]
+    fn an_import_comes_once_with_its_own_and_only_where_its_condition_holds() {
+        let text = "//#import lib/floats\n//#import lib/bits\n//#import codes/OrderField\n\
+                    //#if OFF\n//#import lib/search\n//#endif";
+        let wgsl = expanded(text).unwrap();
+        let declared = ["fn is_nan", "fn low_bits", "const ORDER_NAN_FIRST = 8u;", "fn halved"];
+        assert_eq!(declared.map(|item| wgsl.matches(item).count()), [1, 1, 1, 0]);
+    }
+
+    #[test]
     fn mistakes_are_named() {
+        assert_eq!(expanded("//#import lib/typo").unwrap_err(), "cannot import `lib/typo`");
         assert_eq!(expanded("//#if TYPO\n//#endif").unwrap_err(), "unknown flag `TYPO`");
         assert_eq!(expanded("//#if ON").unwrap_err(), "#if without #endif");
         assert!(

@@ -4,60 +4,74 @@ use naga::{AddressSpace, Module, Scalar, StorageAccess, StructMember, TypeInner}
 
 use crate::error::{Error, Result};
 
+#[derive(Default)]
 pub(crate) struct Interface {
-    /// The name of each word of the uniform at binding 0: `len`, `rule.min_count` inside a struct
-    /// that kernels share, or nothing for padding.
-    pub params: Vec<String>,
+    /// In the order of their bindings, which start at 1.
     pub arrays: Vec<ArrayBinding>,
+    /// Each word of the uniform at binding 0.
+    pub params: Vec<Param>,
 }
 
 pub(crate) struct ArrayBinding {
     pub name: String,
-    pub binding: u32,
     pub writable: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Param {
+    /// Set by the planner: `len`, or `rule.min_count` inside a struct. A list takes all the words
+    /// that follow.
+    Named(String),
+    /// Where this array starts within its binding.
+    Lead(usize),
+    Groups,
+    Padding,
 }
 
 impl Interface {
     pub(crate) fn of(wgsl: &str) -> Result<Self> {
         let module = naga::front::wgsl::parse_str(wgsl)
             .map_err(|error| Error::internal(error.emit_to_string(wgsl)))?;
-        let mut interface = Self { params: Vec::new(), arrays: Vec::new() };
-        for (_, global) in module.global_variables.iter() {
-            let (Some(name), Some(slot)) = (&global.name, &global.binding) else { continue };
-            match (global.space, &module.types[global.ty].inner) {
-                (AddressSpace::Storage { access }, _) => interface.arrays.push(ArrayBinding {
-                    name: name.clone(),
-                    binding: slot.binding,
-                    writable: access.contains(StorageAccess::STORE),
-                }),
-                (AddressSpace::Uniform, TypeInner::Struct { members, .. }) if slot.binding == 0 => {
-                    interface.name_params(&module, members, "")?;
-                }
-                _ => {
-                    return Err(Error::internal(format!(
-                        "`{name}` is neither storage nor the parameters"
-                    )));
-                }
+        let mut interface = Self::default();
+        let mut globals = Vec::from_iter(module.global_variables.iter().map(|(_, global)| global));
+        globals.sort_by_key(|global| global.binding);
+        for global in globals {
+            let name = global.name.clone().unwrap_or_default();
+            if let AddressSpace::Storage { access } = global.space {
+                let writable = access.contains(StorageAccess::STORE);
+                interface.arrays.push(ArrayBinding { name, writable });
             }
+        }
+        let params = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Params"));
+        if let Some((_, naga::Type { inner: TypeInner::Struct { members, .. }, .. })) = params {
+            interface.add_params(&module, members, "")?;
         }
         Ok(interface)
     }
 
-    fn name_params(&mut self, module: &Module, members: &[StructMember], path: &str) -> Result<()> {
+    fn add_params(&mut self, module: &Module, members: &[StructMember], path: &str) -> Result<()> {
         let start = self.params.len();
         for member in members {
             let name = format!("{path}{}", member.name.as_deref().unwrap_or_default());
-            self.params.resize(start + member.offset as usize / 4, String::new());
+            self.params.resize(start + member.offset as usize / 4, Param::Padding);
             match &module.types[member.ty].inner {
-                TypeInner::Scalar(Scalar::U32) => self.params.push(name),
-                // A list takes all the words that follow.
-                TypeInner::Array { .. } if members.last() == Some(member) => self.params.push(name),
+                TypeInner::Scalar(Scalar::U32) | TypeInner::Array { .. } => {
+                    self.params.push(self.param(name))
+                }
                 TypeInner::Struct { members, .. } => {
-                    self.name_params(module, members, &format!("{name}."))?;
+                    self.add_params(module, members, &format!("{name}."))?
                 }
                 _ => return Err(Error::internal(format!("the parameter `{name}` is not a u32"))),
             }
         }
         Ok(())
+    }
+
+    fn param(&self, name: String) -> Param {
+        match self.arrays.iter().position(|array| name.strip_suffix("_at") == Some(&array.name)) {
+            Some(array) => Param::Lead(array),
+            None if name == "groups" => Param::Groups,
+            None => Param::Named(name),
+        }
     }
 }

@@ -1,12 +1,7 @@
 //! The closed list of kernel variants, and the WGSL of each. Nothing here knows a device.
 
-/// The text of a file under `wgsl/`.
-macro_rules! wgsl {
-    ($path:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $path))
-    };
-}
-
+pub(crate) mod codes;
+mod declarations;
 mod directives;
 mod interface;
 mod network;
@@ -17,11 +12,15 @@ pub(crate) mod sort;
 mod sum;
 mod trim;
 
-pub(crate) use interface::Interface;
+pub(crate) use interface::{Interface, Param};
 pub(crate) use pass::PassKernel;
-pub(crate) use source::Source;
-pub(crate) use sum::{SumKernel, Total};
-pub(crate) use trim::{EdgeCode, LongStep, Reading, TrimKernel};
+pub(crate) use sort::SortKernel;
+use source::Source;
+pub(crate) use sum::SumKernel;
+pub(crate) use trim::{Reading, TrimKernel};
+
+/// The threads of a workgroup, wherever a variant does not choose.
+pub(crate) const THREADS: usize = 256;
 
 /// Each family is an enum with `fn all() -> Vec<Self>` and `fn source(self) -> Source`.
 macro_rules! families {
@@ -57,7 +56,7 @@ macro_rules! families {
 
 families! {
     Pass(PassKernel),
-    Sort(sort::SortKernel),
+    Sort(SortKernel),
     Sum(SumKernel),
     Trim(TrimKernel),
 }

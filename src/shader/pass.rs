@@ -1,6 +1,6 @@
 //! Kernels of the steps that operations share.
 
-use super::Source;
+use super::{Source, THREADS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PassKernel {
@@ -16,8 +16,8 @@ pub(crate) enum PassKernel {
 
 impl PassKernel {
     /// The words that one workgroup of any of these kernels takes.
-    pub(crate) const TILE: usize = 256 * Self::ITEMS as usize;
-    const ITEMS: u32 = 8;
+    pub(crate) const TILE: usize = THREADS * Self::ITEMS;
+    const ITEMS: usize = 8;
 
     pub(super) fn all() -> Vec<Self> {
         vec![
@@ -30,16 +30,12 @@ impl PassKernel {
     }
 
     pub(super) fn source(self) -> Source {
-        let source = Source::new().constant("THREADS", 256).constant("ITEMS", Self::ITEMS);
+        let source = |path| Source::new(path, THREADS).constant("ITEMS", Self::ITEMS);
         match self {
-            Self::Fill | Self::Copy => {
-                source.flag("COPY", self == Self::Copy).include(wgsl!("passes/write.wgsl"))
-            }
-            Self::ScanTotals | Self::ScanTiles { .. } => source
+            Self::Fill | Self::Copy => source("passes/write").flag("COPY", self == Self::Copy),
+            Self::ScanTotals | Self::ScanTiles { .. } => source("passes/scan")
                 .flag("TOTALS", self == Self::ScanTotals)
-                .flag("SEEDED", self == Self::ScanTiles { seeded: true })
-                .include(wgsl!("workgroup/scan.wgsl"))
-                .include(wgsl!("passes/scan.wgsl")),
+                .flag("SEEDED", self == Self::ScanTiles { seeded: true }),
         }
     }
 }

@@ -1,48 +1,50 @@
-//! Joins WGSL pieces behind a generated header.
+//! Puts a variant together from its file and a generated header.
 
+use super::codes::{Code, NAN_BITS};
+use super::declarations::complete;
 use super::directives::{Definitions, expand};
 use crate::error::{Error, Result};
 
-/// The recipe for one kernel variant. WGSL needs no forward declarations, so order is free.
-#[derive(Default)]
+/// The recipe for one kernel variant.
 pub(crate) struct Source {
     definitions: Definitions,
-    text: String,
+    header: String,
     subgroups: bool,
 }
 
 impl Source {
-    pub(crate) fn new() -> Self {
-        Self::default().include(wgsl!("lib/grid.wgsl"))
+    /// `wgsl/PATH.wgsl`, with `threads` to a workgroup.
+    pub(super) fn new(path: &str, threads: usize) -> Self {
+        let header = format!("//#import entry\n//#import {path}\n");
+        let source = Self { definitions: Definitions::default(), header, subgroups: false };
+        source.constant("THREADS", threads).constant("NAN_BITS", NAN_BITS as usize)
     }
 
     /// Declares `const NAME = VALUEu`, which may also bound an unrolled loop.
-    pub(crate) fn constant(mut self, name: &str, value: u32) -> Self {
-        self.definitions.numbers.insert(name.into(), value);
-        self.text(format!("const {name} = {value}u;"))
+    pub(super) fn constant(mut self, name: &str, value: usize) -> Self {
+        self.definitions.numbers.insert(name.into(), value as u32);
+        self.text(&format!("const {name} = {value}u;"))
     }
 
     /// Declares `const NAME = true` or `false`, which `//#if` may also test.
-    pub(crate) fn flag(mut self, name: &str, value: bool) -> Self {
+    pub(super) fn flag(mut self, name: &str, value: bool) -> Self {
         self.definitions.flags.insert(name.into(), value);
-        self.text(format!("const {name} = {value};"))
+        self.text(&format!("const {name} = {value};"))
     }
 
-    /// Sets the flag `SUBGROUPS`. A variant with it on needs `Features::SUBGROUP`.
-    pub(crate) fn subgroups(mut self, used: bool) -> Self {
-        self.subgroups = used;
-        self.flag("SUBGROUPS", used)
+    /// Declares a flag for each variant of an enum, of which only this one is on.
+    pub(super) fn choice<C: Code + PartialEq>(self, chosen: C) -> Self {
+        C::ALL.iter().fold(self, |source, &code| source.flag(&code.name(), code == chosen))
     }
 
-    /// Adds a file, given by `wgsl!`.
-    pub(crate) fn include(self, file: &'static str) -> Self {
-        self.text(file)
+    /// Turns on the flag `SUBGROUPS`. The variant then needs `Features::SUBGROUP`.
+    pub(super) fn with_subgroups(self) -> Self {
+        Self { subgroups: true, ..self }
     }
 
     /// Adds generated WGSL.
-    pub(crate) fn text(mut self, text: impl AsRef<str>) -> Self {
-        self.text.push_str(text.as_ref());
-        self.text.push('\n');
+    pub(super) fn text(mut self, text: &str) -> Self {
+        self.header.extend([text, "\n"]);
         self
     }
 
@@ -52,7 +54,9 @@ impl Source {
 
     /// The WGSL as naga takes it.
     pub(crate) fn wgsl(&self) -> Result<String> {
-        let body = expand(&self.text, &self.definitions).map_err(Error::internal)?;
+        let mut definitions = self.definitions.clone();
+        definitions.flags.insert("SUBGROUPS".into(), self.subgroups);
+        let body = complete(&expand(&self.header, &definitions).map_err(Error::internal)?);
         // Branches on `subgroup_id` are uniform within a subgroup, which browsers cannot tell.
         let preamble = if self.subgroups { "diagnostic(off, subgroup_uniformity);\n" } else { "" };
         Ok(format!("{preamble}{body}"))

@@ -2,8 +2,11 @@
 
 use super::key::Key;
 use super::options::Options;
+use crate::call::Call;
 use crate::error::{Result, check_len};
-use crate::gpu::{Context, GpuArray, Profile, Work};
+use crate::gpu::{Context, GpuArray};
+use crate::host::zeroed;
+use crate::plan::Plan;
 
 /// The positions of the keys in stable sorted order, each within its own row or segment.
 ///
@@ -26,34 +29,27 @@ impl<K: Key> Argsort<K> {
         Self { options: Options::new(gpu) }
     }
 
-    shared_methods!(descending, nan_first, from_one, rows, segments, count_from, key_bits, prepare);
+    builders!(descending, nan_first, from_one, rows, segments, count_from, key_bits);
+    preparation!("`len` keys", len: usize);
 
-    /// The positions that sort `keys`.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run(&self, keys: &[K]) -> Result<Vec<u32>> {
-        pollster::block_on(self.run_async(keys))
-    }
+    with_blocking!(
+        /// The positions that sort `keys`.
+        #[blocking(run)]
+        pub async fn run_async(&self, keys: &[K]) -> Result<Vec<u32>> {
+            let mut positions = zeroed(keys.len())?;
+            self.run_into_async(keys, &mut positions).await.map(|()| positions)
+        }
 
-    /// [`run`](Self::run), without blocking.
-    pub async fn run_async(&self, keys: &[K]) -> Result<Vec<u32>> {
-        let mut positions = vec![0; keys.len()];
-        self.run_into_async(keys, &mut positions).await?;
-        Ok(positions)
-    }
-
-    /// [`run`](Self::run) into your slice, which is faster than filling new memory.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run_into(&self, keys: &[K], positions: &mut [u32]) -> Result<()> {
-        pollster::block_on(self.run_into_async(keys, positions))
-    }
-
-    /// [`run_into`](Self::run_into), without blocking.
-    pub async fn run_into_async(&self, keys: &[K], positions: &mut [u32]) -> Result<()> {
-        check_len("positions", positions.len(), keys.len())?;
-        let work =
-            self.options.plan_on_host(keys.len(), |profile| self.plan(profile, keys.len())).await?;
-        self.options.run_to_words(&work, keys, positions).await
-    }
+        /// [`run`](Self::run) into your slice, which is faster than filling new memory.
+        #[blocking(run_into)]
+        pub async fn run_into_async(&self, keys: &[K], positions: &mut [u32]) -> Result<()> {
+            check_len("positions", positions.len(), keys.len())?;
+            let mut job = self.options.start(self.call(keys.len()), keys).await?;
+            job.submit().await?;
+            job.download("positions", positions).await?;
+            job.finish().await
+        }
+    );
 
     /// Records the work that fills `positions`, for you to submit.
     pub fn record(
@@ -62,11 +58,10 @@ impl<K: Key> Argsort<K> {
         keys: &GpuArray<K>,
         positions: &GpuArray<u32>,
     ) -> Result<()> {
-        let work = self.plan(&self.options.gpu.profile(), keys.len())?;
-        self.options.record(encoder, &work, &[keys.raw(), positions.raw()])
+        self.call(keys.len()).with("keys", keys).with("positions", positions).record(encoder)
     }
 
-    fn plan(&self, profile: &Profile, len: usize) -> Result<Work> {
-        self.options.plan_argsort(profile, len)
+    fn call(&self, len: usize) -> Call<'_, impl Plan> {
+        self.options.call(move |task, work| task.argsort(work, len))
     }
 }

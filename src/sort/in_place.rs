@@ -1,9 +1,14 @@
 //! Sorts that rearrange the caller's arrays.
 
+use bytemuck::cast_slice_mut;
+
 use super::key::{Key, Payload};
 use super::options::Options;
+use crate::call::Call;
 use crate::error::{Result, check_len};
-use crate::gpu::{Context, GpuArray, Job, Profile, Replacement, Work, overwrite};
+use crate::gpu::{Context, GpuArray};
+use crate::host::overwrite;
+use crate::plan::Plan;
 
 /// A stable sort of keys, in place.
 ///
@@ -29,35 +34,26 @@ impl<K: Key> Sort<K> {
         Self { options: Options::new(gpu) }
     }
 
-    shared_methods!(descending, nan_first, rows, segments, count_from, key_bits, prepare);
+    builders!(descending, nan_first, rows, segments, count_from, key_bits);
+    preparation!("`len` keys", len: usize);
 
-    /// Sorts `keys`.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run(&self, keys: &mut [K]) -> Result<()> {
-        pollster::block_on(self.run_async(keys))
-    }
-
-    /// [`run`](Self::run), without blocking. A dropped future leaves the data sorted or as it was.
-    pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
-        let len = keys.len();
-        let work = self.options.plan_on_host(len, |profile| self.plan(profile, len)).await?;
-        let mut job = Job::new(&self.options.gpu);
-        let array = job.uploaded(keys).await?;
-        self.options.submit(&mut job, &work, &[array.raw()])?;
-        overwrite(job, [Replacement::new(&array, keys)]).await
-    }
+    with_blocking!(
+        /// Sorts `keys`. Dropping the future of the async form leaves them sorted or as they were.
+        #[blocking(run)]
+        pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
+            let mut job = self.options.start(self.call(keys.len()), keys).await?;
+            job.submit().await?;
+            overwrite(job, [("keys", cast_slice_mut(keys))]).await
+        }
+    );
 
     /// Records the sort of `keys`, for you to submit.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, keys: &GpuArray<K>) -> Result<()> {
-        self.options.record(
-            encoder,
-            &self.plan(&self.options.gpu.profile(), keys.len())?,
-            &[keys.raw()],
-        )
+        self.call(keys.len()).with("keys", keys).record(encoder)
     }
 
-    fn plan(&self, profile: &Profile, len: usize) -> Result<Work> {
-        self.options.plan_sort(profile, len, false)
+    fn call(&self, len: usize) -> Call<'_, impl Plan> {
+        self.options.call(move |task, work| task.sort(work, len, false))
     }
 }
 
@@ -83,25 +79,26 @@ impl<K: Key> SortPairs<K> {
         Self { options: Options::new(gpu) }
     }
 
-    shared_methods!(descending, nan_first, rows, segments, count_from, key_bits, prepare);
+    builders!(descending, nan_first, rows, segments, count_from, key_bits);
+    preparation!("`len` keys", len: usize);
 
-    /// Sorts `keys`, and moves `payloads` with them.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run<P: Payload>(&self, keys: &mut [K], payloads: &mut [P]) -> Result<()> {
-        pollster::block_on(self.run_async(keys, payloads))
-    }
-
-    /// [`run`](Self::run), without blocking. A dropped future leaves the data sorted or as it was.
-    pub async fn run_async<P: Payload>(&self, keys: &mut [K], payloads: &mut [P]) -> Result<()> {
-        let len = keys.len();
-        check_len("payloads", payloads.len(), len)?;
-        let work = self.options.plan_on_host(len, |profile| self.plan(profile, len)).await?;
-        let mut job = Job::new(&self.options.gpu);
-        let arrays = (job.uploaded(keys).await?, job.uploaded(payloads).await?);
-        self.options.submit(&mut job, &work, &[arrays.0.raw(), arrays.1.raw()])?;
-        overwrite(job, [Replacement::new(&arrays.0, keys), Replacement::new(&arrays.1, payloads)])
-            .await
-    }
+    with_blocking!(
+        /// Sorts `keys`, and moves `payloads` with them. Dropping the future of the async form leaves
+        /// both sorted or both as they were.
+        #[blocking(run)]
+        pub async fn run_async<P: Payload>(
+            &self,
+            keys: &mut [K],
+            payloads: &mut [P],
+        ) -> Result<()> {
+            check_len("payloads", payloads.len(), keys.len())?;
+            let mut job = self.options.start(self.call(keys.len()), keys).await?;
+            job.upload("payloads", payloads).await?;
+            job.submit().await?;
+            overwrite(job, [("keys", cast_slice_mut(keys)), ("payloads", cast_slice_mut(payloads))])
+                .await
+        }
+    );
 
     /// Records the sort of `keys` and `payloads`, for you to submit.
     pub fn record<P: Payload>(
@@ -110,11 +107,10 @@ impl<K: Key> SortPairs<K> {
         keys: &GpuArray<K>,
         payloads: &GpuArray<P>,
     ) -> Result<()> {
-        let work = self.plan(&self.options.gpu.profile(), keys.len())?;
-        self.options.record(encoder, &work, &[keys.raw(), payloads.raw()])
+        self.call(keys.len()).with("keys", keys).with("payloads", payloads).record(encoder)
     }
 
-    fn plan(&self, profile: &Profile, len: usize) -> Result<Work> {
-        self.options.plan_sort(profile, len, true)
+    fn call(&self, len: usize) -> Call<'_, impl Plan> {
+        self.options.call(move |task, work| task.sort(work, len, true))
     }
 }

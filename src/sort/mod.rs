@@ -4,13 +4,14 @@
 mod options;
 
 mod argsort;
+mod host;
 mod in_place;
 mod key;
-mod layout;
 mod plan;
 mod rank;
 mod rank_sort;
 mod top_k;
+pub mod tuning;
 
 pub use argsort::Argsort;
 pub use in_place::{Sort, SortPairs};

@@ -2,92 +2,63 @@
 
 use std::marker::PhantomData;
 
-use super::key::{Key, natural_order};
-use super::layout::Layout;
+use super::key::Key;
+use super::plan::{Layout, Task};
+use crate::call::Call;
+use crate::element::Format;
 use crate::error::Result;
-use crate::gpu::{Context, Job, Profile, RawArray, Work};
-use crate::passes::order::{Order, plan_checked};
+use crate::gpu::{Arguments, Context, GpuArray};
+use crate::passes::order::Order;
+use crate::plan::{Plan, Work};
 
 #[derive(Clone, Debug)]
 pub(super) struct Options<K> {
-    pub gpu: Context,
-    pub order: Order,
-    pub layout: Layout,
-    pub origin: u32,
-    /// Whether the rank sort is used at every length.
-    pub by_ranks: bool,
+    gpu: Context,
+    pub task: Task,
+    /// The layout's offsets or count.
+    arrays: Arguments,
     key: PhantomData<K>,
 }
 
 impl<K: Key> Options<K> {
     pub(super) fn new(gpu: &Context) -> Self {
-        Self {
-            gpu: gpu.clone(),
-            order: natural_order::<K>(),
-            layout: Layout::Whole,
-            origin: 0,
-            by_ranks: false,
-            key: PhantomData,
+        let order = Order::rising(Format::of::<K>());
+        let task = Task { order, layout: Layout::Whole, origin: 0, by_ranks: false };
+        Self { gpu: gpu.clone(), task, arrays: Arguments::default(), key: PhantomData }
+    }
+
+    pub(super) fn lay_out(
+        &mut self,
+        layout: Layout,
+        array: Option<(&'static str, &GpuArray<u32>)>,
+    ) {
+        (self.task.layout, self.arrays) = (layout, Arguments::default());
+        array.inspect(|(name, array)| self.arrays.insert(name, array.raw()));
+    }
+
+    pub(super) fn upload_segments(&mut self, offsets: &[u32]) {
+        match Layout::segments(offsets).and_then(|layout| Ok((layout, self.gpu.upload(offsets)?))) {
+            Ok((layout, offsets)) => self.lay_out(layout, Some(("offsets", &offsets))),
+            Err(error) => self.lay_out(Layout::Refused(error), None),
         }
     }
 
-    /// `arrays`, then the layout's own.
-    fn arguments<'a>(&'a self, arrays: &[&'a RawArray]) -> Vec<&'a RawArray> {
-        arrays.iter().copied().chain(self.layout.array()).collect()
-    }
-
-    pub(super) fn record(
+    pub(super) fn call(
         &self,
-        encoder: &mut wgpu::CommandEncoder,
-        work: &Work,
-        arrays: &[&RawArray],
-    ) -> Result<()> {
-        self.gpu.record(encoder, work, &self.arguments(arrays))
-    }
-
-    pub(super) fn submit(
-        &self,
-        job: &mut Job<'_>,
-        work: &Work,
-        arrays: &[&RawArray],
-    ) -> Result<()> {
-        job.submit(work, &self.arguments(arrays))
-    }
-
-    /// Runs work that reads `keys` and writes one word for each.
-    pub(super) async fn run_to_words(
-        &self,
-        work: &Work,
-        keys: &[K],
-        words: &mut [u32],
-    ) -> Result<()> {
-        let mut job = Job::new(&self.gpu);
-        let (input, output) = (job.uploaded(keys).await?, job.array(keys.len())?);
-        self.submit(&mut job, work, &[input.raw(), output.raw()])?;
-        job.download(&output, words).await?;
-        job.finish().await
-    }
-
-    /// The work for a call on a slice of `len` keys, with everything checked.
-    pub(super) async fn plan_on_host(
-        &self,
-        len: usize,
-        plan: impl Fn(&Profile) -> Result<Work>,
-    ) -> Result<Work> {
-        let work = plan_checked(&self.gpu, plan).await?;
-        self.layout.check_on_host(&self.gpu, len).await?;
-        Ok(work)
+        plan: impl Fn(&Task, &mut Work) -> Result<()>,
+    ) -> Call<'_, impl Plan> {
+        Call::holding(&self.gpu, self.arrays.clone(), move |work: &mut Work| plan(&self.task, work))
     }
 }
 
-/// Public methods that several objects have. Each object has `options` and `plan(profile, len)`.
-macro_rules! shared_methods {
-    ($($group:ident),*) => { $(shared_methods!(@$group);)* };
+/// The builder methods that several objects have, each of which has `options`.
+macro_rules! builders {
+    ($($group:ident),*) => { $(builders!(@$group);)* };
     (@descending) => {
         /// Puts the largest key first. Ties still keep their input order.
         #[must_use]
         pub fn descending(mut self) -> Self {
-            self.options.order.descending = true;
+            self.options.task.order.descending = true;
             self
         }
     };
@@ -95,7 +66,7 @@ macro_rules! shared_methods {
         /// Puts NaN before every number, rather than after.
         #[must_use]
         pub fn nan_first(mut self) -> Self {
-            self.options.order.nan_first = true;
+            self.options.task.order.nan_first = true;
             self
         }
     };
@@ -103,7 +74,7 @@ macro_rules! shared_methods {
         /// Counts positions from 1, rather than 0.
         #[must_use]
         pub fn from_one(mut self) -> Self {
-            self.options.origin = 1;
+            self.options.task.origin = 1;
             self
         }
     };
@@ -111,14 +82,14 @@ macro_rules! shared_methods {
         /// Treats each contiguous row of `len` keys on its own, in place of any other layout.
         #[must_use]
         pub fn rows(mut self, len: usize) -> Self {
-            self.options.layout = $crate::sort::layout::Layout::Rows(len);
+            self.options.lay_out($crate::sort::plan::Layout::Rows(len), None);
             self
         }
 
         /// Treats each line along the axis of `shape` on its own, in place of any other layout.
         #[must_use]
         pub fn along(mut self, shape: $crate::Shape) -> Self {
-            self.options.layout = $crate::sort::layout::Layout::Along(shape);
+            self.options.lay_out($crate::sort::plan::Layout::Along(shape), None);
             self
         }
     };
@@ -130,9 +101,7 @@ macro_rules! shared_methods {
         /// take no rank.
         #[must_use]
         pub fn segments(mut self, offsets: &[u32]) -> Self {
-            use $crate::sort::layout::{Layout, Segments};
-            let segments = Segments::upload(&self.options.gpu, offsets);
-            self.options.layout = segments.map_or_else(Layout::Refused, Layout::Segments);
+            self.options.upload_segments(offsets);
             self
         }
 
@@ -142,8 +111,8 @@ macro_rules! shared_methods {
         /// slices read them back and do report them.
         #[must_use]
         pub fn segments_from(mut self, offsets: &$crate::GpuArray<u32>) -> Self {
-            use $crate::sort::layout::{Layout, Segments};
-            self.options.layout = Layout::Segments(Segments::on_gpu(offsets));
+            let layout = $crate::sort::plan::Layout::segments_on_gpu(offsets.len());
+            self.options.lay_out(layout, Some(("offsets", offsets)));
             self
         }
     };
@@ -154,7 +123,7 @@ macro_rules! shared_methods {
         /// The other keys stay where they are, and their position is 0.
         #[must_use]
         pub fn count_from(mut self, count: &$crate::GpuArray<u32>) -> Self {
-            self.options.layout = $crate::sort::layout::Layout::Counted(count.clone());
+            self.options.lay_out($crate::sort::plan::Layout::Counted, Some(("count", count)));
             self
         }
     };
@@ -167,27 +136,8 @@ macro_rules! shared_methods {
         where
             K: $crate::UnsignedKey,
         {
-            self.options.order.bits = bits.min(8 * size_of::<K>() as u32);
+            self.options.task.order.bits = bits.min(8 * size_of::<K>() as u32);
             self
-        }
-    };
-    (@prepare) => {
-        /// Gets ready to record work on `len` keys: compiles kernels, grows the scratch, and checks
-        /// whether this device's subgroups can be trusted. Until then, recorded work avoids them.
-        #[cfg(not(target_family = "wasm"))]
-        pub fn prepare(&self, len: usize) -> $crate::Result<()> {
-            pollster::block_on(self.prepare_async(len))
-        }
-
-        /// [`prepare`](Self::prepare), without blocking.
-        pub async fn prepare_async(&self, len: usize) -> $crate::Result<()> {
-            let gpu = &self.options.gpu;
-            gpu.prepare(&$crate::passes::order::plan_checked(gpu, |profile| self.plan(profile, len)).await?)
-        }
-
-        /// The bytes of GPU scratch that work on `len` keys needs.
-        pub fn scratch_bytes(&self, len: usize) -> $crate::Result<u64> {
-            Ok(self.plan(&self.options.gpu.profile(), len)?.scratch_bytes())
         }
     };
 }

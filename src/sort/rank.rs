@@ -1,14 +1,13 @@
-//! Ranks, from an argsort and the runs of ties in it.
+//! The rank of each key.
 
 use super::key::Key;
-use super::layout::Divided;
 use super::options::Options;
-use super::plan::as_rows;
+use crate::call::Call;
 use crate::error::{Result, check_len};
-use crate::gpu::{Context, GpuArray, Profile, Region, Work};
-use crate::passes::order::{self, Lines, Payload, Sorting, transpose};
-use crate::passes::{fill, scan};
-use crate::shader::sort::{RankStep, SortKernel, THREADS};
+use crate::gpu::{Context, GpuArray};
+use crate::host::zeroed;
+use crate::plan::Plan;
+use crate::shader::codes::TieRank;
 
 /// The rank that equal keys take. The examples rank `[10, 20, 20, 30]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,41 +58,35 @@ impl<K: Key> Rank<K> {
         Self { ties, ..self }
     }
 
-    shared_methods!(descending, rows, segments, prepare);
+    builders!(descending, rows, segments);
+    preparation!("`len` keys", len: usize);
 
-    /// The ranks of `keys`.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run(&self, keys: &[K]) -> Result<Vec<f64>> {
-        pollster::block_on(self.run_async(keys))
-    }
-
-    /// [`run`](Self::run), without blocking.
-    pub async fn run_async(&self, keys: &[K]) -> Result<Vec<f64>> {
-        let mut ranks = vec![0.0; keys.len()];
-        self.run_into_async(keys, &mut ranks).await?;
-        Ok(ranks)
-    }
-
-    /// [`run`](Self::run) into your slice, which is faster than filling new memory.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run_into(&self, keys: &[K], ranks: &mut [f64]) -> Result<()> {
-        pollster::block_on(self.run_into_async(keys, ranks))
-    }
-
-    /// [`run_into`](Self::run_into), without blocking.
-    pub async fn run_into_async(&self, keys: &[K], ranks: &mut [f64]) -> Result<()> {
-        let len = keys.len();
-        check_len("ranks", ranks.len(), len)?;
-        let work = self.options.plan_on_host(len, |profile| self.plan(profile, len)).await?;
-        // The words land in the first half of the output, and are widened from the back.
-        self.options.run_to_words(&work, keys, &mut bytemuck::cast_slice_mut(ranks)[..len]).await?;
-        let unit = if self.ties == Ties::Average { 0.5 } else { 1.0 };
-        for at in (0..len).rev() {
-            let word = bytemuck::cast::<f64, [u32; 2]>(ranks[at / 2])[at % 2];
-            ranks[at] = if word == 0 { f64::NAN } else { f64::from(word) * unit };
+    with_blocking!(
+        /// The ranks of `keys`.
+        #[blocking(run)]
+        pub async fn run_async(&self, keys: &[K]) -> Result<Vec<f64>> {
+            let mut ranks = zeroed(keys.len())?;
+            self.run_into_async(keys, &mut ranks).await.map(|()| ranks)
         }
-        Ok(())
-    }
+
+        /// [`run`](Self::run) into your slice, which is faster than filling new memory.
+        #[blocking(run_into)]
+        pub async fn run_into_async(&self, keys: &[K], ranks: &mut [f64]) -> Result<()> {
+            let len = keys.len();
+            check_len("ranks", ranks.len(), len)?;
+            let mut job = self.options.start(self.call(len), keys).await?;
+            job.submit().await?;
+            // The words land in the first half of the output, and are widened from the back.
+            job.download::<u32>("ranks", &mut bytemuck::cast_slice_mut(ranks)[..len]).await?;
+            job.finish().await?;
+            let unit = if self.ties == Ties::Average { 0.5 } else { 1.0 };
+            for at in (0..len).rev() {
+                let word = bytemuck::cast::<f64, [u32; 2]>(ranks[at / 2])[at % 2];
+                ranks[at] = if word == 0 { f64::NAN } else { f64::from(word) * unit };
+            }
+            Ok(())
+        }
+    );
 
     /// Records the work that fills `ranks`, for you to submit.
     pub fn record(
@@ -102,79 +95,17 @@ impl<K: Key> Rank<K> {
         keys: &GpuArray<K>,
         ranks: &GpuArray<u32>,
     ) -> Result<()> {
-        let work = self.plan(&self.options.gpu.profile(), keys.len())?;
-        self.options.record(encoder, &work, &[keys.raw(), ranks.raw()])
+        self.call(keys.len()).with("keys", keys).with("ranks", ranks).record(encoder)
     }
 
-    fn plan(&self, profile: &Profile, len: usize) -> Result<Work> {
-        profile.check_fits::<K>("keys", len)?;
-        let mut work = Work::new();
-        let keys = work.input::<K>("keys", len);
-        let ranks = work.output::<u32>("ranks", len);
-        let divided = self.options.layout.divide(&mut work, len)?;
-        if let Some((line_len, stride)) = divided.strided {
-            let (key_rows, rank_rows) =
-                (as_rows(&mut work, keys, line_len, stride), work.scratch_like(ranks));
-            self.add_ranks(&mut work, profile, divided, key_rows, rank_rows);
-            transpose(&mut work, rank_rows, ranks, stride, line_len);
-        } else {
-            self.add_ranks(&mut work, profile, divided, keys, ranks);
-        }
-        Ok(work)
-    }
-
-    fn add_ranks(
-        &self,
-        work: &mut Work,
-        profile: &Profile,
-        Divided { lines, covered, .. }: Divided,
-        keys: Region,
-        ranks: Region,
-    ) {
-        let order = self.options.order;
-        let (sorted, positions) = (work.scratch_like(keys), work.scratch_like(ranks));
-        let (row_len, offsets) = match lines {
-            Lines::Segments { offsets, .. } => (0, offsets),
-            Lines::Rows(len) => (len, Region::EMPTY),
-            Lines::Counted(_) => (keys.len(), Region::EMPTY),
+    fn call(&self, len: usize) -> Call<'_, impl Plan> {
+        let ties = match self.ties {
+            Ties::Average => TieRank::Average,
+            Ties::Min => TieRank::Min,
+            Ties::Max => TieRank::Max,
+            Ties::Dense => TieRank::Dense,
+            Ties::Ordinal => TieRank::Ordinal,
         };
-        let step = |work: &mut Work, step, runs_before: Region| {
-            work.dispatch(
-                SortKernel::Ranks { wide: order.wide, step },
-                keys.len().div_ceil(THREADS),
-            )
-            .bind("offsets", offsets)
-            .bind("keys", keys)
-            .bind("positions", positions)
-            .bind("sorted", sorted)
-            .bind("runs_before", runs_before)
-            .bind("ranks", ranks)
-            .set("total", keys.len())
-            .set("len", row_len)
-            .set("segments", offsets.len().saturating_sub(1))
-            .set("order", order.word())
-            .set("ties", self.ties as u32);
-        };
-        step(work, RankStep::Map, Region::EMPTY);
-        // A sort with bad offsets writes nothing, and such positions get no rank.
-        if let Lines::Segments { .. } = lines {
-            fill(work, positions, u32::MAX);
-        }
-        let payload = Payload::Numbered { positions, origin: 0 };
-        let sorting = Sorting::in_place(order.mapped(), lines, sorted, payload);
-        work.scope(|work| {
-            order::sort(work, profile, Sorting { spare_payloads: Some(ranks), ..sorting })
-        });
-
-        let mut runs_before = Region::EMPTY;
-        if self.ties == Ties::Dense {
-            runs_before = work.scratch_like(ranks);
-            step(work, RankStep::Heads, runs_before);
-            scan(work, runs_before);
-        }
-        if !covered {
-            fill(work, ranks, 0);
-        }
-        step(work, RankStep::Assign, runs_before);
+        self.options.call(move |task, work| task.ranks(work, len, ties))
     }
 }

@@ -3,8 +3,10 @@
 use super::key::Key;
 use super::options::Options;
 use super::{Argsort, Sort};
+use crate::call::Call;
 use crate::error::Result;
-use crate::gpu::{Context, GpuArray, Profile, Work};
+use crate::gpu::{Context, GpuArray};
+use crate::plan::Plan;
 
 /// The tiled rank sort, for rows of up to 65,536 keys: each key's place is counted by comparing
 /// it with every other in its row.
@@ -33,11 +35,12 @@ impl<K: Key> RankSort<K> {
     /// Sorts one whole array, smallest key first.
     pub fn new(gpu: &Context) -> Self {
         let mut options = Options::new(gpu);
-        options.by_ranks = true;
+        options.task.by_ranks = true;
         Self { options }
     }
 
-    shared_methods!(descending, nan_first, rows, prepare);
+    builders!(descending, nan_first, rows);
+    preparation!("`len` keys", len: usize);
 
     /// An [`Argsort`] with these options that uses the rank sort for rows, of up to 65,536 keys.
     /// With segments or a count on the GPU, it is a plain `Argsort`.
@@ -45,27 +48,20 @@ impl<K: Key> RankSort<K> {
         Argsort { options: self.options.clone() }
     }
 
-    /// Sorts `keys`.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run(&self, keys: &mut [K]) -> Result<()> {
-        self.sort().run(keys)
-    }
-
-    /// [`run`](Self::run), without blocking.
-    pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
-        self.sort().run_async(keys).await
-    }
+    with_blocking!(
+        /// Sorts `keys`.
+        #[blocking(run)]
+        pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
+            Sort { options: self.options.clone() }.run_async(keys).await
+        }
+    );
 
     /// Records the sort of `keys`, for you to submit.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, keys: &GpuArray<K>) -> Result<()> {
-        self.sort().record(encoder, keys)
+        self.call(keys.len()).with("keys", keys).record(encoder)
     }
 
-    fn sort(&self) -> Sort<K> {
-        Sort { options: self.options.clone() }
-    }
-
-    fn plan(&self, profile: &Profile, len: usize) -> Result<Work> {
-        self.options.plan_sort(profile, len, false)
+    fn call(&self, len: usize) -> Call<'_, impl Plan> {
+        self.options.call(move |task, work| task.sort(work, len, false))
     }
 }

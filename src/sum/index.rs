@@ -5,12 +5,14 @@ use std::marker::PhantomData;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::host::{self, Indices};
-use super::reduction::{Number, Reduction, rule};
-use super::rule::Rule;
-use super::work::{self, Task, by_index};
+use super::plan::{self, Reducer, Task, by_index};
+use super::reduction::sealed::Operator;
+use super::reduction::{Number, Reduction};
+use crate::call::Call;
+use crate::element::Format;
 use crate::error::{Result, check_len};
-use crate::gpu::{Context, GpuArray, Profile, RawArray, Work};
-use crate::passes::order::plan_checked;
+use crate::gpu::{Context, GpuArray};
+use crate::plan::{Plan, Work};
 
 /// Joins each value to the result that its index names: `results[indices[k]] += values[k]` for a sum.
 ///
@@ -71,53 +73,41 @@ impl<T: Number, R> IndexReduce<T, R> {
         Self { report: Some(report.clone()), ..self }
     }
 
-    /// The task for `updates` indices and arrays of these lengths.
-    pub(super) fn task(
-        &self,
-        rule: Rule,
-        results: usize,
-        updates: usize,
-        values: Option<usize>,
-    ) -> Result<Task> {
-        let targets = work::rows("results", results, self.width)?;
-        let task = Task { rule, updates, targets, width: self.width };
-        values.map_or(Ok(()), |len| check_len("values", len, task.values()))?;
-        Ok(task)
-    }
-
     pub(super) fn host_indices<'a>(&self, indices: &'a [u32]) -> Indices<'a> {
         Indices { indices, skip_bad: self.skip_bad }
     }
+}
 
-    fn work(&self, profile: &Profile, rule: Rule, updates: usize, targets: usize) -> Result<Work> {
-        let task = Task { rule, updates, targets, width: self.width };
-        by_index::plan(profile, task, self.report.is_some())
+impl<T: Number, R: Operator> IndexReduce<T, R> {
+    pub(super) fn task(&self, updates: usize, targets: usize) -> Task {
+        let reducer = Reducer::new(R::REDUCTION_OP, Format::of::<T>());
+        Task { reducer, updates, targets, width: self.width }
     }
 
-    pub(super) async fn prepare_rule(
+    /// The task for arrays of these lengths. A count has no values.
+    pub(super) fn task_for(&self, results: usize, indices: usize, values: usize) -> Result<Task> {
+        let task = self.task(indices, plan::rows("results", results, self.width)?);
+        if task.reducer.takes_values() {
+            check_len("values", values, task.values())?;
+        }
+        Ok(task)
+    }
+
+    pub(super) fn call(&self, updates: usize, targets: usize) -> Call<'_, impl Plan + use<T, R>> {
+        let (task, reporting) = (self.task(updates, targets), self.report.is_some());
+        let call =
+            Call::new(&self.gpu, move |work: &mut Work| by_index::plan(work, task, reporting));
+        call.with("report", self.report.as_ref())
+    }
+
+    pub(super) async fn run_on_words(
         &self,
-        rule: Rule,
-        updates: usize,
-        targets: usize,
-    ) -> Result<()> {
-        let plan = |profile: &Profile| self.work(profile, rule, updates, targets);
-        self.gpu.prepare(&plan_checked(&self.gpu, plan).await?)
-    }
-
-    pub(super) fn scratch_for(&self, rule: Rule, updates: usize, targets: usize) -> Result<u64> {
-        Ok(self.work(&self.gpu.profile(), rule, updates, targets)?.scratch_bytes())
-    }
-
-    pub(super) fn record_task(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        task: Task,
-        arrays: &[&RawArray],
-    ) -> Result<()> {
-        let work = self.work(&self.gpu.profile(), task.rule, task.updates, task.targets)?;
-        let arguments: Vec<_> =
-            arrays.iter().copied().chain(self.report.iter().map(GpuArray::raw)).collect();
-        self.gpu.record(encoder, &work, &arguments)
+        results: &mut [u32],
+        indices: &[u32],
+        values: &[u32],
+    ) -> Result<Skipped> {
+        let task = self.task_for(results.len(), indices.len(), values.len())?;
+        host::by_index::reduce(&self.gpu, task, results, self.host_indices(indices), values).await
     }
 }
 
@@ -128,32 +118,22 @@ impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
         Self { width, ..self }
     }
 
-    /// Joins `values` to `results`, which are unchanged if the input is refused.
-    ///
-    /// Slices too large for a binding or for the memory budget are streamed.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run(&self, results: &mut [R::Output], indices: &[u32], values: &[T]) -> Result<Skipped> {
-        pollster::block_on(self.run_async(results, indices, values))
-    }
+    preparation!("these numbers of rows", updates: usize, targets: usize);
 
-    /// [`run`](Self::run), without blocking.
-    pub async fn run_async(
-        &self,
-        results: &mut [R::Output],
-        indices: &[u32],
-        values: &[T],
-    ) -> Result<Skipped> {
-        let task = self.task(rule::<T, R>(), results.len(), indices.len(), Some(values.len()))?;
-        let indices = self.host_indices(indices);
-        host::by_index::reduce(
-            &self.gpu,
-            task,
-            cast_slice_mut(results),
-            indices,
-            cast_slice(values),
-        )
-        .await
-    }
+    with_blocking!(
+        /// Joins `values` to `results`, which are unchanged if the input is refused.
+        ///
+        /// Slices too large for a binding or for the memory budget are streamed.
+        #[blocking(run)]
+        pub async fn run_async(
+            &self,
+            results: &mut [R::Output],
+            indices: &[u32],
+            values: &[T],
+        ) -> Result<Skipped> {
+            self.run_on_words(cast_slice_mut(results), indices, cast_slice(values)).await
+        }
+    );
 
     /// Records the reduction into `encoder`. Bad indices are skipped; see [`report_into`](Self::report_into).
     pub fn record(
@@ -163,23 +143,8 @@ impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
         indices: &GpuArray<u32>,
         values: &GpuArray<T>,
     ) -> Result<()> {
-        let task = self.task(rule::<T, R>(), results.len(), indices.len(), Some(values.len()))?;
-        self.record_task(encoder, task, &[results.raw(), indices.raw(), values.raw()])
-    }
-
-    /// Compiles and allocates what [`record`](Self::record) needs for these numbers of rows.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn prepare(&self, updates: usize, targets: usize) -> Result<()> {
-        pollster::block_on(self.prepare_async(updates, targets))
-    }
-
-    /// [`prepare`](Self::prepare), without blocking.
-    pub async fn prepare_async(&self, updates: usize, targets: usize) -> Result<()> {
-        self.prepare_rule(rule::<T, R>(), updates, targets).await
-    }
-
-    /// The scratch memory that [`record`](Self::record) needs for these numbers of rows.
-    pub fn scratch_bytes(&self, updates: usize, targets: usize) -> Result<u64> {
-        self.scratch_for(rule::<T, R>(), updates, targets)
+        let task = self.task_for(results.len(), indices.len(), values.len())?;
+        let call = self.call(task.updates, task.targets).with("results", results);
+        call.with("indices", indices).with("values", values).record(encoder)
     }
 }

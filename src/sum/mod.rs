@@ -6,15 +6,14 @@
 mod count;
 mod host;
 mod index;
+mod index_plan;
 mod plan;
 mod reduction;
-mod rule;
 mod segment;
 pub(crate) mod tuning;
-mod work;
 
 pub use index::{IndexReduce, Skipped};
-pub use plan::IndexPlan;
+pub use index_plan::IndexPlan;
 pub use reduction::{Count, Max, Mean, Min, Number, Reduction, Sum};
 pub use segment::SegmentReduce;
 

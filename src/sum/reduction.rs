@@ -1,19 +1,21 @@
 //! The reductions, and the types that they take.
 
-use super::rule::Rule;
-use crate::element::Element;
+use crate::element::{Element, implement};
+use crate::shader::codes::Op;
 
-mod sealed {
-    pub trait Sealed {
-        const RULE: super::Rule;
+pub(super) mod sealed {
+    pub trait Operator {
+        const REDUCTION_OP: super::Op;
     }
 }
 
 /// `f32`, `i32` or `u32`. This trait is sealed.
-pub trait Number: Element + sealed::Sealed {}
+pub trait Number: Element {}
+
+implement!(Number: u32, i32, f32);
 
 /// A reduction of values of type `T`: [`Sum`], [`Mean`], [`Min`] or [`Max`]. This trait is sealed.
-pub trait Reduction<T>: sealed::Sealed + Send + Sync {
+pub trait Reduction<T>: sealed::Operator + Send + Sync {
     /// `f32` for a mean, and `T` otherwise.
     type Output: Number;
 }
@@ -40,44 +42,16 @@ pub enum Max {}
 #[derive(Clone, Copy, Debug)]
 pub enum Count {}
 
-macro_rules! rules {
-    ($($type:ty: $rule:expr,)*) => {$(
-        impl sealed::Sealed for $type {
-            const RULE: Rule = $rule;
+macro_rules! reductions {
+    ($($name:ident $(-> $output:ty)?),*) => {$(
+        impl sealed::Operator for $name {
+            const REDUCTION_OP: Op = Op::$name;
         }
+
+        $(impl<T: Number> Reduction<T> for $name {
+            type Output = $output;
+        })?
     )*};
 }
 
-rules! {
-    u32: Rule::NONE,
-    i32: Rule::SIGNED,
-    f32: Rule::FLOAT,
-    Sum: Rule::NONE,
-    Mean: Rule::MEAN.with(Rule::FRESH),
-    Min: Rule::MIN,
-    Max: Rule::MAX,
-}
-
-impl Number for u32 {}
-impl Number for i32 {}
-impl Number for f32 {}
-
-impl<T: Number> Reduction<T> for Sum {
-    type Output = T;
-}
-
-impl<T: Number> Reduction<T> for Mean {
-    type Output = f32;
-}
-
-impl<T: Number> Reduction<T> for Min {
-    type Output = T;
-}
-
-impl<T: Number> Reduction<T> for Max {
-    type Output = T;
-}
-
-pub(super) fn rule<T: Number, R: Reduction<T>>() -> Rule {
-    T::RULE.with(R::RULE)
-}
+reductions!(Sum -> T, Mean -> f32, Min -> T, Max -> T, Count);

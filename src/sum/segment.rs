@@ -5,11 +5,15 @@ use std::marker::PhantomData;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::host;
-use super::reduction::{Number, Reduction, rule};
-use super::rule::Rule;
-use super::work::{self, Task, by_segment};
-use crate::error::{Error, Result, check_len};
-use crate::gpu::{Context, GpuArray, Work};
+use super::plan::{self, Reducer, Task, by_segment};
+use super::reduction::sealed::Operator;
+use super::reduction::{Number, Reduction};
+use crate::call::Call;
+use crate::element::Format;
+use crate::error::{Result, check_len};
+use crate::gpu::{Context, GpuArray};
+use crate::host::zeroed;
+use crate::plan::{Plan, Work};
 use crate::shape::{check_offsets, segment_count};
 
 /// Reduces each segment `values[offsets[s]..offsets[s + 1]]` to one result.
@@ -37,6 +41,17 @@ impl<T: Number, R> SegmentReduce<T, R> {
     }
 }
 
+impl<T: Number, R: Operator> SegmentReduce<T, R> {
+    pub(super) fn task(&self, updates: usize, targets: usize) -> Task {
+        let reducer = Reducer { op: R::REDUCTION_OP, format: Format::of::<T>(), fresh: true };
+        Task { reducer, updates, targets, width: self.width }
+    }
+
+    pub(super) fn call_for(&self, task: Task) -> Call<'_, impl Plan + use<T, R>> {
+        Call::new(&self.gpu, move |work: &mut Work| by_segment::plan(work, task))
+    }
+}
+
 impl<T: Number, R: Reduction<T>> SegmentReduce<T, R> {
     /// Values and results are rows of `width`, and offsets count rows. Columns are independent.
     #[must_use]
@@ -44,48 +59,33 @@ impl<T: Number, R: Reduction<T>> SegmentReduce<T, R> {
         Self { width, ..self }
     }
 
-    /// One row for each segment. Offsets must not fall or pass the end of the values.
-    ///
-    /// Slices too large for a binding or for the memory budget are streamed.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run(&self, offsets: &[u32], values: &[T]) -> Result<Vec<R::Output>> {
-        pollster::block_on(self.run_async(offsets, values))
-    }
+    preparation!("`rows` rows of values", rows: usize, segments: usize);
 
-    /// [`run`](Self::run), without blocking.
-    pub async fn run_async(&self, offsets: &[u32], values: &[T]) -> Result<Vec<R::Output>> {
-        // Empty segments take no values, however many and wide their results are.
-        let len = self.task_for(offsets.len(), values.len())?.results();
-        let mut results = bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory)?;
-        self.run_into_async(offsets, values, &mut results).await?;
-        Ok(results)
-    }
+    with_blocking!(
+        /// One row for each segment. Offsets must not fall or pass the end of the values.
+        ///
+        /// Slices too large for a binding or for the memory budget are streamed.
+        #[blocking(run)]
+        pub async fn run_async(&self, offsets: &[u32], values: &[T]) -> Result<Vec<R::Output>> {
+            let mut results = zeroed(self.task_for(offsets.len(), values.len())?.results())?;
+            self.run_into_async(offsets, values, &mut results).await.map(|()| results)
+        }
 
-    /// [`run`](Self::run), into your slice.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run_into(&self, offsets: &[u32], values: &[T], results: &mut [R::Output]) -> Result<()> {
-        pollster::block_on(self.run_into_async(offsets, values, results))
-    }
-
-    /// [`run_into`](Self::run_into), without blocking.
-    pub async fn run_into_async(
-        &self,
-        offsets: &[u32],
-        values: &[T],
-        results: &mut [R::Output],
-    ) -> Result<()> {
-        let task = self.task_for(offsets.len(), values.len())?;
-        check_offsets(offsets, task.updates)?;
-        check_len("results", results.len(), task.results())?;
-        host::by_segment::reduce(
-            &self.gpu,
-            task,
-            offsets,
-            cast_slice(values),
-            cast_slice_mut(results),
-        )
-        .await
-    }
+        /// [`run`](Self::run), into your slice.
+        #[blocking(run_into)]
+        pub async fn run_into_async(
+            &self,
+            offsets: &[u32],
+            values: &[T],
+            results: &mut [R::Output],
+        ) -> Result<()> {
+            let task = self.task_for(offsets.len(), values.len())?;
+            check_offsets(offsets, task.updates)?;
+            check_len("results", results.len(), task.results())?;
+            let (values, results) = (cast_slice(values), cast_slice_mut(results));
+            host::by_segment::reduce(&self.gpu, task, offsets, values, results).await
+        }
+    );
 
     /// Records the reduction into `encoder`.
     ///
@@ -97,38 +97,19 @@ impl<T: Number, R: Reduction<T>> SegmentReduce<T, R> {
         values: &GpuArray<T>,
         results: &GpuArray<R::Output>,
     ) -> Result<()> {
-        let task = self.task_for(offsets.len(), values.len())?;
-        let work = self.work(task.updates, task.targets)?;
-        self.gpu.record(encoder, &work, &[offsets.raw(), values.raw(), results.raw()])
-    }
-
-    /// Compiles and allocates what [`record`](Self::record) needs for `rows` rows of values.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn prepare(&self, rows: usize, segments: usize) -> Result<()> {
-        pollster::block_on(self.prepare_async(rows, segments))
-    }
-
-    /// [`prepare`](Self::prepare), without blocking.
-    pub async fn prepare_async(&self, rows: usize, segments: usize) -> Result<()> {
-        self.gpu.prepare(&self.work(rows, segments)?)
-    }
-
-    /// The scratch memory that [`record`](Self::record) needs for `rows` rows of values.
-    pub fn scratch_bytes(&self, rows: usize, segments: usize) -> Result<u64> {
-        Ok(self.work(rows, segments)?.scratch_bytes())
-    }
-
-    fn task(&self, updates: usize, targets: usize) -> Task {
-        Task { rule: rule::<T, R>().with(Rule::FRESH), updates, targets, width: self.width }
+        let call = self.call_for(self.task_for(offsets.len(), values.len())?);
+        call.with("offsets", offsets)
+            .with("values", values)
+            .with("results", results)
+            .record(encoder)
     }
 
     fn task_for(&self, offsets: usize, values: usize) -> Result<Task> {
-        let task = self.task(work::rows("values", values, self.width)?, segment_count(offsets)?);
-        task.check_countable()?;
-        Ok(task)
+        let task = self.task(plan::rows("values", values, self.width)?, segment_count(offsets)?);
+        task.check_countable().map(|()| task)
     }
 
-    fn work(&self, rows: usize, segments: usize) -> Result<Work> {
-        by_segment::plan(&self.gpu.profile(), self.task(rows, segments), 0)
+    fn call(&self, rows: usize, segments: usize) -> Call<'_, impl Plan + use<T, R>> {
+        self.call_for(self.task(rows, segments))
     }
 }

@@ -1,8 +1,8 @@
 //! What lies past the ends of the data.
 
-use super::Sample;
+use crate::element::Format;
 use crate::error::{Error, Result};
-use crate::shader::EdgeCode;
+use crate::shader::codes::EdgeKind;
 
 /// What a window finds past the ends of the data. Each example shows what stands left of `1 2 3 4`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,36 +23,32 @@ pub enum Edge {
 }
 
 impl Edge {
-    pub(super) fn check<T: Sample>(self) -> Result<()> {
-        match (self, T::INTEGERS) {
-            (Self::Constant(value), Some((least, most)))
-                if value.fract() != 0.0 || !(least as f32..=most as f32).contains(&value) =>
-            {
-                let allowed = format!("a whole number from {least} to {most} for {}", T::NAME);
-                Err(Error::invalid("the constant past the edges", value, allowed))
-            }
-            _ => Ok(()),
+    pub(super) fn check(self, format: Format) -> Result<()> {
+        if let (Self::Constant(value), Some(integers)) = (self, format.integers())
+            && (value.fract() != 0.0 || !integers.contains(&(value as i128)))
+        {
+            let (least, most) = integers.into_inner();
+            let allowed = format!("a whole number from {least} to {most} for {format}");
+            return Err(Error::invalid("the constant past the edges", value, allowed));
+        }
+        Ok(())
+    }
+
+    pub(super) fn kind(self) -> EdgeKind {
+        match self {
+            Self::Missing | Self::Constant(_) => EdgeKind::Fill,
+            Self::Symmetric => EdgeKind::Symmetric,
+            Self::Mirror => EdgeKind::Mirror,
+            Self::Nearest => EdgeKind::Nearest,
+            Self::Wrap => EdgeKind::Wrap,
         }
     }
 
-    pub(super) fn code(self) -> EdgeCode {
-        match self {
-            Self::Missing | Self::Constant(_) => EdgeCode::Fill,
-            Self::Symmetric => EdgeCode::Symmetric,
-            Self::Mirror => EdgeCode::Mirror,
-            Self::Nearest => EdgeCode::Nearest,
-            Self::Wrap => EdgeCode::Wrap,
-        }
-    }
-
-    /// The sample past the edges, where the code is `Fill`.
-    pub(super) fn fill<T: Sample>(self) -> f32 {
-        match self {
-            // An integer has no negative zero.
-            Self::Constant(value) if T::INTEGERS.is_some() => value + 0.0,
-            Self::Constant(value) => value,
-            _ => f32::NAN,
-        }
+    /// The sample past the edges, where the kind is `Fill`.
+    pub(super) fn fill(self, format: Format) -> f32 {
+        let Self::Constant(value) = self else { return f32::NAN };
+        // An integer has no negative zero.
+        if format.is_float() { value } else { value + 0.0 }
     }
 
     /// The position whose sample stands at `at` on an axis of `len`, unless that is filled.

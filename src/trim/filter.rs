@@ -1,7 +1,7 @@
 //! A statistic of a window that slides over an image.
 
-use super::routes::routes;
-use super::task::{Gather, Task};
+use super::options::Options;
+use super::plan::Gather;
 use super::{Edge, Sample, Statistic};
 use crate::gpu::Context;
 
@@ -21,7 +21,7 @@ use crate::gpu::Context;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ImageFilter<T> {
-    task: Task<T>,
+    options: Options<T>,
 }
 
 impl<T: Sample> ImageFilter<T> {
@@ -30,17 +30,17 @@ impl<T: Sample> ImageFilter<T> {
     pub fn new(gpu: &Context, window: [usize; 2], statistic: impl Into<Statistic>) -> Self {
         let [height, width] = window;
         let gather = Gather::Image { height, width };
-        let mut task = Task::new(gpu, gather, statistic.into(), Edge::Symmetric);
-        task.centered = true;
-        Self { task }
+        let mut options = Options::new(gpu, gather, statistic.into(), Edge::Symmetric);
+        options.task.centered = true;
+        Self { options }
     }
 
     /// Sets what lies past the image's edges.
     #[must_use]
     pub fn edge(mut self, edge: Edge) -> Self {
-        self.task.edge = edge;
+        self.options.task.edge = edge;
         self
     }
-}
 
-routes!(ImageFilter);
+    methods_on_shapes!();
+}

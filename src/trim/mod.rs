@@ -1,20 +1,20 @@
 //! Trimmed and winsorized means, medians and sigma clipping, over stacks, windows and segments.
 
-mod bands;
+// A new statistic must not pass for an old one.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+#[macro_use]
+mod options;
+
 mod edge;
 mod filter;
-mod layout;
-mod long_segment;
+mod host;
 mod plan;
 mod rolling;
-mod routes;
-mod rule;
 mod sample;
 mod segments;
 mod stack;
 mod statistic;
-mod task;
-mod transfer;
 pub mod tuning;
 
 pub use edge::Edge;

@@ -1,7 +1,7 @@
 //! A statistic of a window that slides along one axis.
 
-use super::routes::routes;
-use super::task::{Gather, Task};
+use super::options::Options;
+use super::plan::Gather;
 use super::{Edge, Sample, Statistic};
 use crate::gpu::Context;
 
@@ -18,28 +18,30 @@ use crate::gpu::Context;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rolling<T> {
-    task: Task<T>,
+    options: Options<T>,
 }
 
 impl<T: Sample> Rolling<T> {
     /// A window that ends at its result, and finds missing samples past the edges.
     pub fn new(gpu: &Context, window: usize, statistic: impl Into<Statistic>) -> Self {
-        Self { task: Task::new(gpu, Gather::Rolling { window }, statistic.into(), Edge::Missing) }
+        Self {
+            options: Options::new(gpu, Gather::Rolling { window }, statistic.into(), Edge::Missing),
+        }
     }
 
     /// Centres the window on its result. A window of 4 covers `-2..=1`, as in pandas.
     #[must_use]
     pub fn centered(mut self) -> Self {
-        self.task.centered = true;
+        self.options.task.centered = true;
         self
     }
 
     /// Sets what lies past the ends of the axis.
     #[must_use]
     pub fn edge(mut self, edge: Edge) -> Self {
-        self.task.edge = edge;
+        self.options.task.edge = edge;
         self
     }
-}
 
-routes!(Rolling);
+    methods_on_shapes!();
+}

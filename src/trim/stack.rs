@@ -1,7 +1,7 @@
 //! A statistic of each stack of samples.
 
-use super::routes::routes;
-use super::task::{Gather, Task};
+use super::options::Options;
+use super::plan::Gather;
 use super::{Edge, Sample, Statistic};
 use crate::gpu::Context;
 
@@ -22,28 +22,28 @@ use crate::gpu::Context;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Stack<T> {
-    task: Task<T>,
+    options: Options<T>,
 }
 
 impl<T: Sample> Stack<T> {
     /// Takes a [`Statistic`], or a [`Trim`](crate::Trim) for a trimmed mean.
     pub fn new(gpu: &Context, statistic: impl Into<Statistic>) -> Self {
-        Self { task: Task::new(gpu, Gather::Stack, statistic.into(), Edge::Missing) }
+        Self { options: Options::new(gpu, Gather::Stack, statistic.into(), Edge::Missing) }
     }
 
     /// Multiplies each frame by a finite number. The samples then count as `f32`.
     #[must_use]
     pub fn scale(mut self, each_frame: &[f32]) -> Self {
-        self.task.scale = Some(each_frame.into());
+        self.options.calibrate(0, each_frame);
         self
     }
 
     /// Adds a finite number to each frame, after any scale. The samples then count as `f32`.
     #[must_use]
     pub fn offset(mut self, each_frame: &[f32]) -> Self {
-        self.task.offset = Some(each_frame.into());
+        self.options.calibrate(1, each_frame);
         self
     }
-}
 
-routes!(Stack);
+    methods_on_shapes!();
+}

@@ -1,6 +1,7 @@
 //! What to compute from a set of samples.
 
 use crate::error::{Error, Result};
+use crate::shader::codes::Finish;
 
 /// How many samples to cut from the low and the high end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,36 +67,54 @@ impl Statistic {
         Self::SigmaClippedMean { low, high }
     }
 
-    pub(super) fn trim(self) -> Trim {
-        match self {
-            Self::TrimmedMean(trim) | Self::WinsorizedMean(trim) => trim,
-            Self::Median | Self::SigmaClippedMean { .. } => Trim::counts(0, 0),
-        }
+    /// All that planners and kernels know of a statistic.
+    pub(super) fn recipe(self) -> Recipe {
+        let untrimmed = Trim::counts(0, 0);
+        let (trim, sigmas, finish) = match self {
+            Self::TrimmedMean(trim) => (trim, None, Finish::KeptMean),
+            Self::WinsorizedMean(trim) => (trim, None, Finish::WinsorizedMean),
+            Self::Median => (untrimmed, None, Finish::Middle),
+            Self::SigmaClippedMean { low, high } => {
+                (untrimmed, Some([low, high]), Finish::KeptMean)
+            }
+        };
+        Recipe { trim, sigmas, finish }
     }
+}
 
+/// Which samples a statistic keeps, and what it makes of them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recipe {
+    pub trim: Trim,
+    /// Clips this many standard deviations below and above the median.
+    pub sigmas: Option<[f64; 2]>,
+    pub finish: Finish,
+}
+
+impl Recipe {
     /// The number of samples cut from the low end and the number kept, of `present`.
     pub(super) fn low_and_kept(self, present: usize) -> (usize, usize) {
-        let [low, high] = match self {
-            Self::Median => [present.saturating_sub(1) / 2; 2],
-            _ => self.trim().cuts(present),
+        let [low, high] = match self.finish {
+            Finish::Middle => [present.saturating_sub(1) / 2; 2],
+            Finish::KeptMean | Finish::WinsorizedMean => self.trim.cuts(present),
         };
         (low, present.saturating_sub(low).saturating_sub(high))
     }
 
     /// Checks the statistic for a stack, or a window, of `size` samples. Nothing is cut from none.
     pub(super) fn check(self, size: usize) -> Result<()> {
-        for fraction in self.trim().fractions {
+        for fraction in self.trim.fractions {
             if !(0.0..1.0).contains(&fraction) {
                 return Err(Error::invalid("a fraction to trim", fraction, "from 0 to below 1"));
             }
         }
-        if let Self::SigmaClippedMean { low, high } = self
-            && let Some(sigma) = [low, high].into_iter().find(|s| !(s.is_finite() && *s > 0.0))
+        if let Some(sigma) =
+            self.sigmas.into_iter().flatten().find(|s| !(s.is_finite() && *s > 0.0))
         {
             return Err(Error::invalid("a sigma to clip at", sigma, "finite and above 0"));
         }
         if size > 0 && self.low_and_kept(size).1 == 0 {
-            let [low, high] = self.trim().cuts(size);
+            let [low, high] = self.trim.cuts(size);
             return Err(Error::NothingKept { low, high, samples: size });
         }
         Ok(())
@@ -103,7 +122,7 @@ impl Statistic {
 
     /// [`check`](Self::check), for an operation that cannot clip.
     pub(super) fn check_unclipped(self, size: usize) -> Result<()> {
-        if matches!(self, Self::SigmaClippedMean { .. }) {
+        if self.sigmas.is_some() {
             let allowed = "a trimmed mean, a winsorized mean or a median, except on a stack";
             return Err(Error::invalid("the statistic", "sigma clipping", allowed));
         }

@@ -112,7 +112,7 @@ async fn a_future_dropped_at_any_wait_leaves_the_context_usable() {
 
 #[wasm_bindgen_test]
 async fn any_failed_allocation_is_an_error_and_the_next_call_is_right() {
-    let gpu = unstable::tuned(&portable().await, &[(knobs::STAGING_KIB, 64)]);
+    let gpu = unstable::tuned(&portable().await, &[(knobs::host::STAGING_KIB, 64)]);
     let sort = Sort::<u32>::new(&gpu).rows(2);
     for granted in 0.. {
         gpu.release_memory();

@@ -12,7 +12,7 @@ fn buffer(size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
 
 #[test]
 fn any_range_of_bytes_reads_back_across_staging_buffers() {
-    let gpu = unstable::tuned(portable(), &[(knobs::STAGING_KIB, 64)]);
+    let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 64)]);
     let mut data = vec![0u8; 400_003];
     fastrand::Rng::with_seed(1).fill(&mut data);
     let array = gpu.upload(&data).unwrap();

@@ -34,6 +34,6 @@ fn the_digest_on_a_callers_device_with_default_limits_and_no_features() {
 
 #[test]
 fn the_digest_through_the_smallest_staging_buffers() {
-    let gpu = unstable::tuned(portable(), &[(knobs::STAGING_KIB, 64)]);
+    let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 64)]);
     assert_eq!(block_on(tour::whole(&gpu, Way::Async)), tour::DIGEST);
 }

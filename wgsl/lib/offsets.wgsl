@@ -1,17 +1,18 @@
-// Searches the binding `offsets`, whose entries never fall.
+// Searches the offsets of segments, which the importer gives as `fn offset_of(segment: u32) -> u32`.
+// If they fall, the answers mean nothing, but stay in range.
 
-fn offset_of(segment: u32) -> u32 {
-    return offsets[params.offsets_at + segment];
+//#import lib/search
+
+// The first of low..high whose offset is past `position`, or `high`.
+fn first_offset_past(position: u32, low: u32, high: u32) -> u32 {
+    var span = vec2u(low, high);
+    while span.x < span.y {
+        span = halved(span, offset_of(middle_of(span)) > position);
+    }
+    return span.x;
 }
 
-// The first of low..high whose offset is past `position`, or `high`. Where that is above `low`,
-// the segment before it holds the position.
-fn first_offset_past(position: u32, low: u32, high: u32) -> u32 {
-    var first = low;
-    var end = high;
-    while first < end {
-        let middle = first + (end - first) / 2u;
-        if offset_of(middle) > position { end = middle; } else { first = middle + 1u; }
-    }
-    return first;
+// The last of `segments` that starts at or before `position`, or else the first.
+fn segment_at(position: u32, segments: u32) -> u32 {
+    return first_offset_past(position, 1u, segments) - 1u;
 }

@@ -1,25 +1,17 @@
 // One level of a device-wide exclusive prefix sum: first each tile's total, then the tile itself.
 
+//#import lib/scan
+
 struct Params {
-    groups: u32,
     len: u32,
-    values_at: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> values: array<u32>;
+var<storage, read_write> values: array<u32>;
 //#if TOTALS || SEEDED
-@group(0) @binding(2) var<storage, read_write> tile_starts: array<u32>;
+var<storage, read_write> tile_starts: array<u32>;
 //#endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let tile = group_index(id, grid);
-    if tile >= params.groups { return; }
+fn kernel(tile: u32, thread: u32) {
     let first = (tile * THREADS + thread) * ITEMS;
     var before: array<u32, ITEMS>;
     var sum = 0u;

@@ -1,30 +1,18 @@
 // Fills an array with one word, or copies another into it.
 
 struct Params {
-    groups: u32,
     len: u32,
-    destination_at: u32,
-//#if COPY
-    source_at: u32,
-//#else
+//#if !COPY
     value: u32,
 //#endif
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> destination: array<u32>;
+var<storage, read_write> destination: array<u32>;
 //#if COPY
-@group(0) @binding(2) var<storage, read> source: array<u32>;
+var<storage, read> source: array<u32>;
 //#endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let group = group_index(id, grid);
-    if group >= params.groups { return; }
+fn kernel(group: u32, thread: u32) {
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         let at = (group * ITEMS + i) * THREADS + thread;

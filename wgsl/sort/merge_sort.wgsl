@@ -4,40 +4,35 @@
 // its share of the output by binary search. ITEMS is odd, which spreads threads over the banks.
 // Only mapped keys and their places move. The caller's keys and payloads are permuted at the end.
 
-struct Params {
-    groups: u32,
-    order: u32,
-    // Whether the payload is each key's position, from `origin`.
-    numbered: u32,
-    origin: u32,
-    keys_at: u32,
-    payloads_at: u32,
+//#import lib/keys
+//#import sort/parts/payload
 //#if SEGMENTS
-    offsets_at: u32,
-//#else
+//#import sort/parts/offsets
+//#endif
+
+struct Params {
+    order: u32,
+//#if !SEGMENTS
     rows: u32,
     len: u32,
     row_threads: u32,
     counted: u32,
-    count_at: u32,
 //#endif
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
 //#if IN_PLACE
-@group(0) @binding(1) var<storage, read_write> keys: array<Key>;
+var<storage, read_write> keys: array<Key>;
 //#else
-@group(0) @binding(1) var<storage, read> keys: array<Key>;
+var<storage, read> keys: array<Key>;
 //#endif
 //#if PAYLOAD
-@group(0) @binding(2) var<storage, read_write> payloads: array<u32>;
+var<storage, read_write> payloads: array<u32>;
 //#endif
 //#if SEGMENTS
-@group(0) @binding(3) var<storage, read> offsets: array<u32>;
 // The segments, first and end, of each workgroup.
-@group(0) @binding(4) var<storage, read> batches: array<vec2u>;
+var<storage, read> batches: array<vec2u>;
 //#else
-@group(0) @binding(3) var<storage, read> count: array<u32>;
+var<storage, read> count: array<u32>;
 //#endif
 
 const TILE = THREADS * ITEMS;
@@ -66,7 +61,7 @@ fn set_place(at: u32, place: u32) {
 
 // The threads that share a row or a batch, and where it lies in the array and in the tile.
 struct Team {
-    lane: u32,
+    member: u32,
     width: u32,
     start: u32,
     len: u32,
@@ -104,14 +99,7 @@ fn merge_path(runs: Runs, done: u32) -> u32 {
     return low;
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let group = group_index(id, grid);
-    if group >= params.groups { return; }
+fn kernel(group: u32, thread: u32) {
 //#if SEGMENTS
     let batch = batches[group];
     if batch.x == batch.y { return; }
@@ -122,10 +110,10 @@ fn main(
     let merged_threads = (len + ITEMS - 1u) / ITEMS;
 //#else
     var team = Team(thread % params.row_threads, params.row_threads, 0u, 0u, 0u);
-    team.base = (thread - team.lane) * ITEMS;
+    team.base = (thread - team.member) * ITEMS;
     let row = group * (THREADS / team.width) + thread / team.width;
     // The threads left over make a narrower team with nothing to sort.
-    team.width = min(team.width, THREADS - (thread - team.lane));
+    team.width = min(team.width, THREADS - (thread - team.member));
     if team.width == params.row_threads && row < params.rows {
         team.start = row * params.len;
         team.len = params.len;
@@ -140,11 +128,11 @@ fn main(
     var own_places: array<u32, ITEMS>;
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        own_keys[i] = keys[params.keys_at + team.start + min(i * team.width + team.lane, last)];
+        own_keys[i] = keys[params.keys_at + team.start + min(i * team.width + team.member, last)];
     }
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        let at = i * team.width + team.lane;
+        let at = i * team.width + team.member;
         tile[team.base + at] = select(LAST_KEY, ordered(own_keys[i], params.order), at < team.len);
     }
     workgroupBarrier();
@@ -152,7 +140,7 @@ fn main(
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         own_keys[i] = tile[own + i];
-        own_places[i] = team.lane * ITEMS + i;
+        own_places[i] = team.member * ITEMS + i;
     }
 
     // Bit i is set where a segment starts at this thread's key i.
@@ -201,7 +189,7 @@ fn main(
         }
         workgroupBarrier();
 
-        let done = (team.lane & (2u * run_threads - 1u)) * ITEMS;
+        let done = (team.member & (2u * run_threads - 1u)) * ITEMS;
         let middle = own - done + run_threads * ITEMS;
         var runs = Runs(own - done, middle, min(middle + run_threads * ITEMS, team_end), vec2u());
         var moves = (own < team_end) & (middle < team_end);
@@ -254,36 +242,36 @@ fn main(
     // From here a thread reads and writes only its own elements of the arrays.
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        own_places[i] = place_at(team.base + i * team.width + team.lane);
+        own_places[i] = place_at(team.base + i * team.width + team.member);
     }
 //#if IN_PLACE
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        own_keys[i] = keys[params.keys_at + team.start + min(i * team.width + team.lane, last)];
+        own_keys[i] = keys[params.keys_at + team.start + min(i * team.width + team.member, last)];
     }
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        tile[team.base + i * team.width + team.lane] = own_keys[i];
+        tile[team.base + i * team.width + team.member] = own_keys[i];
     }
     workgroupBarrier();
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        let at = i * team.width + team.lane;
+        let at = i * team.width + team.member;
         let key = tile[team.base + (own_places[i] & 0xffffu)];
         if at < team.len { keys[params.keys_at + team.start + at] = key; }
     }
 //#endif
 //#if PAYLOAD
-    if IN_PLACE && params.numbered == 0u {
+    if IN_PLACE && params.payload == PAYLOAD_CARRIED {
         workgroupBarrier();
         var carried: array<u32, ITEMS>;
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
-            carried[i] = payloads[params.payloads_at + team.start + min(i * team.width + team.lane, last)];
+            carried[i] = payloads[params.payloads_at + team.start + min(i * team.width + team.member, last)];
         }
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
-            set_place(team.base + i * team.width + team.lane, carried[i]);
+            set_place(team.base + i * team.width + team.member, carried[i]);
         }
         workgroupBarrier();
         //#unroll
@@ -298,7 +286,7 @@ fn main(
     }
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        let at = i * team.width + team.lane;
+        let at = i * team.width + team.member;
         if at < team.len { payloads[params.payloads_at + team.start + at] = own_places[i]; }
     }
 //#endif

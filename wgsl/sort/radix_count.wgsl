@@ -1,23 +1,31 @@
 // Counts digits in a block of tiles. Writes what precedes each tile within the block, and the
 // block's total.
 
-@group(0) @binding(3) var<storage, read_write> before_tile: array<u32>;
-@group(0) @binding(4) var<storage, read_write> before_block: array<u32>;
+//#import sort/parts/radix_tiles
+
+struct Params {
+    block_tiles: u32,
+    shift: u32,
+    order: u32,
+}
+
+var<storage, read_write> before_tile: array<u32>;
+var<storage, read_write> before_block: array<u32>;
 
 var<workgroup> counts: array<atomic<u32>, DIGITS>;
 
-@compute @workgroup_size(DIGITS)
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+// There is a thread for each digit.
+fn kernel(block: u32, thread: u32) {
     atomicStore(&counts[thread], 0u);
     // The sums are wanted after the last tile too.
-    let end = min((id.x + 1u) * params.block_tiles, params.tiles + 1u);
-    for (var index = id.x * params.block_tiles; index < end; index++) {
+    let end = min((block + 1u) * params.block_tiles, params.tiles + 1u);
+    for (var index = block * params.block_tiles; index < end; index++) {
         let tile = locate(index);
         let first = params.keys_at + tile.start + thread;
         var own: array<Key, TILE / DIGITS>;
         if tile.len == TILE {
             //#unroll
-            for (var i = 0u; i < TILE / 256u; i++) {
+            for (var i = 0u; i < TILE / DIGITS; i++) {
                 own[i] = keys[first + i * DIGITS];
             }
         }
@@ -26,7 +34,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
         workgroupBarrier();
         if tile.len == TILE {
             //#unroll
-            for (var i = 0u; i < TILE / 256u; i++) {
+            for (var i = 0u; i < TILE / DIGITS; i++) {
                 atomicAdd(&counts[digit_of(ordered(own[i], params.order), params.shift)], 1u);
             }
         } else {
@@ -36,5 +44,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
         }
     }
     workgroupBarrier();
-    before_block[id.x * DIGITS + thread] = atomicLoad(&counts[thread]);
+    before_block[block * DIGITS + thread] = atomicLoad(&counts[thread]);
 }

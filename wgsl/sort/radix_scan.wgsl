@@ -5,23 +5,20 @@ struct Params {
     blocks: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> before_block: array<vec4u>;
+var<storage, read_write> before_block: array<vec4u>;
 
-const THREADS = 256u;
-const ROW = 256u / 4u;
+const ROW = DIGITS / 4u;
 
 var<workgroup> thread_totals: array<vec4u, THREADS>;
 var<workgroup> team_totals: array<vec4u, 16>;
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn kernel(group: u32, thread: u32) {
     var counts: array<vec4u, RUN>;
     var total = vec4u();
     //#unroll
     for (var i = 0u; i < RUN; i++) {
         let block = thread * RUN + i;
-        counts[i] = select(vec4u(), before_block[min(block, params.blocks - 1u) * ROW + id.x], block < params.blocks);
+        counts[i] = select(vec4u(), before_block[min(block, params.blocks - 1u) * ROW + group], block < params.blocks);
         total += counts[i];
     }
     thread_totals[thread] = total;
@@ -42,7 +39,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     //#unroll
     for (var i = 0u; i < RUN; i++) {
         let block = thread * RUN + i;
-        if block < params.blocks { before_block[block * ROW + id.x] = before; }
+        if block < params.blocks { before_block[block * ROW + group] = before; }
         before += counts[i];
     }
 }

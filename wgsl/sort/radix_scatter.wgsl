@@ -1,15 +1,35 @@
 // Moves one tile's keys to their places for one digit. They are put in order in workgroup memory
 // first, so that neighbouring threads write neighbouring words.
 //
-// The ranking file beside this one supplies `main`, `Worker`, `rank_digits`, and `put` and `take`
-// for an array of TILE words in workgroup memory.
+// Either ranking supplies `kernel`, `Worker`, `rank_digits`, and `put` and `take` for an array of
+// TILE words in workgroup memory.
 
-@group(0) @binding(3) var<storage, read> before_tile: array<u32>;
-@group(0) @binding(4) var<storage, read> before_block: array<u32>;
-@group(0) @binding(5) var<storage, read_write> sorted_keys: array<Key>;
+//#import sort/parts/payload
+//#import sort/parts/radix_tiles
+//#if SUBGROUPS
+//#import sort/parts/radix_rank_ballots
+//#else
+//#import sort/parts/radix_rank_splits
+//#endif
+
+struct Params {
+    // The tiles that were counted together.
+    block_tiles: u32,
+    // Not zero where so few blocks are not worth a scan, and their totals are added up here.
+    unscanned_blocks: u32,
+    shift: u32,
+    order: u32,
+    // If this is not `order`, keys are written mapped, and this is their order from then on.
+    written_order: u32,
+    write_keys: u32,
+}
+
+var<storage, read> before_tile: array<u32>;
+var<storage, read> before_block: array<u32>;
+var<storage, read_write> sorted_keys: array<Key>;
 //#if PAYLOAD
-@group(0) @binding(6) var<storage, read> payloads: array<u32>;
-@group(0) @binding(7) var<storage, read_write> sorted_payloads: array<u32>;
+var<storage, read> payloads: array<u32>;
+var<storage, read_write> sorted_payloads: array<u32>;
 //#endif
 
 alias Words = array<u32, ITEMS>;
@@ -58,7 +78,7 @@ fn digit_counts(index: u32, tile: Tile, digit: u32) -> DigitCounts {
 fn load_payloads(tile: Tile, first: u32, stride: u32) -> Words {
     var loaded: Words;
     let start = params.payloads_at + tile.start;
-    if params.numbered != 0u {
+    if params.payload == PAYLOAD_NUMBERED {
         //#unroll
         for (var i = 0u; i < ITEMS; i++) {
             loaded[i] = tile.start - tile.line_start + params.origin + first + i * stride;

@@ -3,8 +3,10 @@
 //
 // Short rows share a workgroup; a long row is spread over several, each of which reads all of it.
 
+//#import lib/keys
+//#import sort/parts/payload
+
 struct Params {
-    groups: u32,
     first_row: u32,
     rows: u32,
     len: u32,
@@ -13,22 +15,12 @@ struct Params {
     row_groups: u32,
     order: u32,
     write_keys: u32,
-    payload: u32,
-    origin: u32,
-    keys_at: u32,
-    payloads_at: u32,
-    sorted_keys_at: u32,
-    sorted_payloads_at: u32,
 }
 
-const CARRIED = 1u;
-const NUMBERED = 2u;
-
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys: array<Key>;
-@group(0) @binding(2) var<storage, read> payloads: array<u32>;
-@group(0) @binding(3) var<storage, read_write> sorted_keys: array<Key>;
-@group(0) @binding(4) var<storage, read_write> sorted_payloads: array<u32>;
+var<storage, read> keys: array<Key>;
+var<storage, read> payloads: array<u32>;
+var<storage, read_write> sorted_keys: array<Key>;
+var<storage, read_write> sorted_payloads: array<u32>;
 
 //#if WIDE
 alias Quad = array<Key, 4>;
@@ -50,22 +42,15 @@ fn load_quad(row_start: u32, quad: u32) -> Quad {
     return loaded;
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let group = group_index(id, grid);
-    if group >= params.groups { return; }
+fn kernel(group: u32, thread: u32) {
     let quads = (params.len + 3u) / 4u;
     let width = min(quads, THREADS);
     let row_in_group = min(thread / width, params.group_rows - 1u);
-    let lane = thread - row_in_group * width;
+    let member = thread - row_in_group * width;
     let row = params.first_row + group / params.row_groups * params.group_rows + row_in_group;
     let row_start = min(row, params.rows - 1u) * params.len;
     let own_tile = group % params.row_groups;
-    let own_quad = own_tile * THREADS + lane;
+    let own_quad = own_tile * THREADS + member;
     let own = load_quad(row_start, own_quad);
 
     var ranks = vec4u();
@@ -73,7 +58,7 @@ fn main(
         if part == own_tile {
             tile[thread] = own;
         } else {
-            tile[thread] = load_quad(row_start, part * THREADS + lane);
+            tile[thread] = load_quad(row_start, part * THREADS + member);
         }
         workgroupBarrier();
         for (var at = 0u; at < min(width, quads - part * THREADS); at++) {
@@ -106,9 +91,9 @@ fn main(
                 sorted_keys[params.sorted_keys_at + row_start + rank] = keys[params.keys_at + row_start + at];
             }
             let destination = params.sorted_payloads_at + row_start + rank;
-            if params.payload == NUMBERED {
+            if params.payload == PAYLOAD_NUMBERED {
                 sorted_payloads[destination] = at + params.origin;
-            } else if params.payload == CARRIED {
+            } else if params.payload == PAYLOAD_CARRIED {
                 sorted_payloads[destination] = payloads[params.payloads_at + row_start + at];
             }
         }

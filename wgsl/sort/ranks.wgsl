@@ -1,6 +1,10 @@
 // Ranks. MAP copies the mapped keys, which are then sorted with their positions. HEADS marks where
 // a run of ties ends (dense ranks scan those marks), and ASSIGN gives each key its rank.
 
+//#import codes/TieRank
+//#import lib/keys
+//#import sort/parts/offsets
+
 struct Params {
     total: u32,
     // The length of a row, or 0 for segments.
@@ -8,24 +12,16 @@ struct Params {
     segments: u32,
     order: u32,
     ties: u32,
-    offsets_at: u32,
-    keys_at: u32,
-    ranks_at: u32,
 }
 
-const AVERAGE = 0u;
-const MIN = 1u;
-const MAX = 2u;
-const DENSE = 3u;
-
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> offsets: array<u32>;
-@group(0) @binding(2) var<storage, read> keys: array<Key>;
-@group(0) @binding(3) var<storage, read> positions: array<u32>;
-@group(0) @binding(4) var<storage, read_write> sorted: array<Key>;
-@group(0) @binding(5) var<storage, read_write> runs_before: array<u32>;
+var<storage, read> positions: array<u32>;
+var<storage, read_write> sorted: array<Key>;
+var<storage, read_write> runs_before: array<u32>;
+//#if MAP
+var<storage, read> keys: array<Key>;
+//#endif
 //#if ASSIGN
-@group(0) @binding(6) var<storage, read_write> ranks: array<u32>;
+var<storage, read_write> ranks: array<u32>;
 //#endif
 
 // The start and end of the line that holds `at`. They are equal if none does.
@@ -36,7 +32,8 @@ fn line_of(at: u32) -> vec2u {
     return min(vec2u(offset_of(after - 1u), offset_of(after)), vec2u(params.total));
 }
 
-// The number of ties next to `at`, in the direction of `sign` (1 or -1), of `room` at most.
+// The number of ties next to `at`, in the direction of `sign` (1 or -1), of `room` at most. Strides
+// double and then halve, so that a short run costs little.
 fn ties_beside(at: u32, sign: u32, room: u32) -> u32 {
     let key = sorted[at];
     var found = 0u;
@@ -54,21 +51,17 @@ fn ties_beside(at: u32, sign: u32, room: u32) -> u32 {
 fn rank_of(at: u32, line: vec2u) -> u32 {
     let ordinal = at - line.x + 1u;
     if (params.order & ORDER_FLOAT) != 0u && same(sorted[at], nan_key(params.order)) { return 0u; }
-    if params.ties == DENSE { return runs_before[at] - runs_before[line.x] + 1u; }
+    if params.ties == TIES_DENSE { return runs_before[at] - runs_before[line.x] + 1u; }
     var lowest = ordinal;
     var highest = ordinal;
-    if params.ties == AVERAGE || params.ties == MIN { lowest -= ties_beside(at, ALL_BITS, at - line.x); }
-    if params.ties == AVERAGE || params.ties == MAX { highest += ties_beside(at, 1u, line.y - 1u - at); }
-    return lowest + highest - select(ordinal, 0u, params.ties == AVERAGE);
+    if params.ties == TIES_AVERAGE || params.ties == TIES_MIN { lowest -= ties_beside(at, ALL_BITS, at - line.x); }
+    if params.ties == TIES_AVERAGE || params.ties == TIES_MAX { highest += ties_beside(at, 1u, line.y - 1u - at); }
+    // An average is given doubled. Otherwise one of the two is still the ordinal rank.
+    return lowest + highest - select(ordinal, 0u, params.ties == TIES_AVERAGE);
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let at = group_index(id, grid) * THREADS + thread;
+fn kernel(group: u32, thread: u32) {
+    let at = group * THREADS + thread;
     if at >= params.total { return; }
 //#if MAP
     sorted[at] = ordered(keys[params.keys_at + at], params.order);

@@ -5,6 +5,9 @@
 // that start in a window form one batch; if the last does not fit, it is a batch of its own or,
 // if it is too long for that as well, gets radix tiles.
 
+//#import lib/search
+//#import sort/parts/offsets
+
 struct Params {
     threads: u32,
     segments: u32,
@@ -13,20 +16,17 @@ struct Params {
     windows: u32,
     batch_len: u32,
     radix_tile: u32,
-    offsets_at: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> offsets: array<u32>;
 // Not zero if an offset falls or passes the end. Then nothing is sorted.
-@group(0) @binding(2) var<storage, read_write> invalid: array<atomic<u32>>;
+var<storage, read_write> invalid: array<atomic<u32>>;
 // Two batches for each window.
-@group(0) @binding(3) var<storage, read_write> batches: array<vec4u>;
+var<storage, read_write> batches: array<vec4u>;
 // The radix tiles of each window, and after a scan the tiles before it.
-@group(0) @binding(4) var<storage, read_write> window_tiles: array<u32>;
+var<storage, read_write> window_tiles: array<u32>;
 //#if TILES
 // The start, length and first tile of each tile's segment.
-@group(0) @binding(5) var<storage, read_write> tile_lines: array<vec4u>;
+var<storage, read_write> tile_lines: array<vec4u>;
 //#endif
 
 //#if CHECK
@@ -62,12 +62,11 @@ fn run_step(window: u32) {
 //#if TILES
 fn run_step(tile: u32) {
     // One window more than the array needs holds the total.
-    var after = 0u;
-    var end = params.windows;
-    while after < end {
-        let middle = (after + end) / 2u;
-        if window_tiles[middle] > tile { end = middle; } else { after = middle + 1u; }
+    var span = vec2u(0u, params.windows);
+    while span.x < span.y {
+        span = halved(span, window_tiles[middle_of(span)] > tile);
     }
+    let after = span.x;
     var line = vec4u(0u, 0u, tile, 0u);
     if after < params.windows {
         let segment = batches[after - 1u].y;
@@ -77,12 +76,7 @@ fn run_step(tile: u32) {
 }
 //#endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let at = group_index(id, grid) * THREADS + thread;
+fn kernel(group: u32, thread: u32) {
+    let at = group * THREADS + thread;
     if at < params.threads { run_step(at); }
 }

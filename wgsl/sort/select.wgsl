@@ -4,6 +4,8 @@
 // of every other chunk, so the answer lies in the chunks taken. BEST finds each chunk's best key,
 // GATHER lays the chunks taken end to end, and TAKE reads off the first k of a sorted row.
 
+//#import lib/keys
+
 struct Params {
     threads: u32,
     len: u32,
@@ -19,17 +21,13 @@ struct Params {
     write_values: u32,
 //#endif
     order: u32,
-    keys_at: u32,
-    values_at: u32,
-    positions_at: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys: array<Key>;
-@group(0) @binding(2) var<storage, read_write> values: array<Key>;
+var<storage, read> keys: array<Key>;
+var<storage, read_write> values: array<Key>;
 //#if !BEST
 // The chunks taken from each row, in rising order.
-@group(0) @binding(3) var<storage, read> taken: array<u32>;
+var<storage, read> taken: array<u32>;
 
 fn position_in_row(row: u32, candidate: u32) -> u32 {
     let chunk = taken[row * params.k + (candidate >> params.chunk_shift)];
@@ -37,8 +35,8 @@ fn position_in_row(row: u32, candidate: u32) -> u32 {
 }
 //#endif
 //#if TAKE
-@group(0) @binding(4) var<storage, read> sorted: array<u32>;
-@group(0) @binding(5) var<storage, read_write> positions: array<u32>;
+var<storage, read> sorted: array<u32>;
+var<storage, read_write> positions: array<u32>;
 //#endif
 
 // A short last chunk is padded with the last key, which loses every tie.
@@ -55,13 +53,8 @@ fn better(a: Key, b: Key) -> Key {
 var<workgroup> bests: array<Key, THREADS>;
 //#endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let at = group_index(id, grid) * THREADS + thread;
+fn kernel(group: u32, thread: u32) {
+    let at = group * THREADS + thread;
 //#if BEST
     let team = 1u << params.team_shift;
     let chunk = min(at, params.threads - 1u) >> params.team_shift;

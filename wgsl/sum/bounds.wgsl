@@ -3,29 +3,26 @@
 // There is a segment for each target or, if `sparse`, for each position: a run of equal keys is the
 // segment of its first position, and the segments of its other positions are empty.
 
+//#import lib/search
+
 struct Params {
-    groups: u32,
     updates: u32,
     target_count: u32,
     segments: u32,
     sparse: u32,
-    report_at: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys: array<u32>;
-@group(0) @binding(2) var<storage, read> order: array<u32>;
-@group(0) @binding(3) var<storage, read_write> offsets: array<u32>;
-@group(0) @binding(4) var<storage, read_write> report: array<u32>;
+var<storage, read> keys: array<u32>;
+var<storage, read> order: array<u32>;
+var<storage, read_write> offsets: array<u32>;
+var<storage, read_write> report: array<u32>;
 
 fn keys_below(key: u32) -> u32 {
-    var low = 0u;
-    var high = params.updates;
-    while low < high {
-        let middle = low + ((high - low) >> 1u);
-        if keys[middle] < key { low = middle + 1u; } else { high = middle; }
+    var span = vec2u(0u, params.updates);
+    while span.x < span.y {
+        span = halved(span, keys[middle_of(span)] >= key);
     }
-    return low;
+    return span.x;
 }
 
 fn start_of(segment: u32) -> u32 {
@@ -36,15 +33,9 @@ fn start_of(segment: u32) -> u32 {
     return keys_below(before + 1u);
 }
 
-@compute @workgroup_size(256)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let group = group_index(id, grid);
-    let segment = group * 256u + lane;
-    if group >= params.groups || segment > params.segments { return; }
+fn kernel(group: u32, thread: u32) {
+    let segment = group * THREADS + thread;
+    if segment > params.segments { return; }
     let start = start_of(segment);
     offsets[segment] = start;
 

@@ -2,32 +2,30 @@
 // adds the piece to the cell of the long segment in which it starts, if there is one. A segment's
 // first piece also takes the values before it, and names the cell's owner for finish.wgsl.
 
-@group(0) @binding(5) var<storage, read_write> cells: array<atomic<u32>>;
-@group(0) @binding(6) var<storage, read_write> owners: array<u32>;
-@group(0) @binding(7) var<storage, read_write> counts: array<u32>;
-@group(0) @binding(8) var<storage, read> hints: array<u32>;
+//#import lib/offsets
+//#import sum/parts/cells
+//#import sum/parts/runs
+//#if TOTAL_FLOAT_DIGITS
+//#import sum/parts/narrow_total
+//#endif
 
-// The last segment that starts at or before a position, or else the first.
-fn segment_at(position: u32) -> u32 {
-    var segment = 0u;
-    var candidates = params.segments;
-    while candidates > 1u {
-        let half = candidates >> 1u;
-        if offset(segment + half) <= position { segment += half; }
-        candidates -= half;
-    }
-    return segment;
+struct Params {
+    team_bits: u32,
 }
 
+var<storage, read_write> owners: array<u32>;
+var<storage, read_write> counts: array<u32>;
+var<storage, read> hints: array<u32>;
+
 fn deposit_run(cell: u32, run: Run) {
-//#if FLOATS
-    let window = window_of(run, 0u);
-    if is_complete(window) {
-        let place = window.base + EXPONENT_TO_PLACE;
+//#if TOTAL_FLOAT_DIGITS
+    let narrow = narrow_total(run, 0u);
+    if is_complete(narrow) {
+        let place = narrow.base + EXPONENT_TO_PLACE;
         let shift = place & 31u;
-        let low = window.low << shift;
-        let middle = shifted_in(window.high, window.low, shift);
-        let high = u32((i32(window.high) >> 1u) >> (31u - shift));
+        let low = narrow.low << shift;
+        let middle = shifted_in(narrow.high, narrow.low, shift);
+        let high = u32((i32(narrow.high) >> 1u) >> (31u - shift));
         // A word whose top bit is set reads as a negative digit, which the next one makes up for.
         let owed = (middle >> 31u) + carry(middle, low >> 31u);
         deposit(cell, place >> 5u, vec3u(low, middle + (low >> 31u), high + owed));
@@ -44,9 +42,9 @@ fn reduce_piece(piece: u32, member: u32, column: u32) {
     let position = piece << params.piece_bits;
     // Where short.wgsl left no hint, the word is garbage.
     var segment = min(hints[piece], params.segments - 1u);
-    if position < offset(segment) || position >= offset(segment + 1u) { segment = segment_at(position); }
-    let start = offset(segment);
-    let end = offset(segment + 1u);
+    if position < offset_of(segment) || position >= offset_of(segment + 1u) { segment = segment_at(position, params.segments); }
+    let start = offset_of(segment);
+    let end = offset_of(segment + 1u);
     let long = start <= position && position < end && end - start > piece_len;
     let leads = long && piece == first_piece(start);
     if (member | column) == 0u {
@@ -60,20 +58,13 @@ fn reduce_piece(piece: u32, member: u32, column: u32) {
     }
 }
 
-@compute @workgroup_size(GROUP_SIZE)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let group = group_index(id, grid);
-    if group >= params.groups { return; }
-    open_table(group, lane);
-    let thread = group * GROUP_SIZE + lane;
-    let row = thread / params.width;
+fn kernel(group: u32, thread: u32) {
+    open_table(group, thread);
+    let at = group * THREADS + thread;
+    let row = at / params.width;
     let piece = row >> params.team_bits;
     if piece < first_piece(params.positions) {
-        reduce_piece(piece, row - (piece << params.team_bits), thread - row * params.width);
+        reduce_piece(piece, row - (piece << params.team_bits), at - row * params.width);
     }
-    close_table(lane);
+    close_table(thread);
 }

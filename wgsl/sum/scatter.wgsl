@@ -1,9 +1,9 @@
 // Adds each value to the cell of its target and column. The cells may be a band of the results and
 // the values a chunk of the updates; both may begin and end inside a row.
 
+//#import sum/parts/cells
+
 struct Params {
-    groups: u32,
-    rule: u32,
     width: u32,
     target_count: u32,
     first_cell: u32,
@@ -12,37 +12,25 @@ struct Params {
     first_update: u32,
     first_column: u32, // of value 0
     rounds: u32,
-    indices_at: u32,
-    values_at: u32,
-    report_at: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> indices: array<u32>;
-@group(0) @binding(2) var<storage, read> values: array<u32>;
-@group(0) @binding(3) var<storage, read_write> cells: array<atomic<u32>>;
-@group(0) @binding(4) var<storage, read_write> report: array<atomic<u32>>;
+var<storage, read> indices: array<u32>;
+var<storage, read> values: array<u32>;
+var<storage, read_write> report: array<atomic<u32>>;
 
 var<workgroup> skipped: atomic<u32>;
 var<workgroup> first_skipped: atomic<u32>;
 
-@compute @workgroup_size(GROUP_SIZE)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let group = group_index(id, grid);
-    if group >= params.groups { return; }
-    if lane == 0u {
+fn kernel(group: u32, thread: u32) {
+    if thread == 0u {
         atomicStore(&skipped, 0u);
         atomicStore(&first_skipped, NONE);
     }
-    open_table(group, lane);
+    open_table(group, thread);
 
     for (var turn = 0u; turn < params.rounds; turn++) {
-        let first = (group * params.rounds + turn) * 4u * GROUP_SIZE + lane;
-        let positions = first + vec4u(0u, 1u, 2u, 3u) * GROUP_SIZE;
+        let first = (group * params.rounds + turn) * 4u * THREADS + thread;
+        let positions = first + vec4u(0u, 1u, 2u, 3u) * THREADS;
         let held = min(positions, vec4u(params.value_count - 1u));
         var updates = held;
         var columns = vec4u();
@@ -71,8 +59,8 @@ fn main(
         }
     }
 
-    close_table(lane);
-    if lane == 0u && atomicLoad(&skipped) != 0u {
+    close_table(thread);
+    if thread == 0u && atomicLoad(&skipped) != 0u {
         atomicAdd(&report[params.report_at], atomicLoad(&skipped));
         atomicMin(&report[params.report_at + 1u], atomicLoad(&first_skipped));
     }

@@ -1,54 +1,50 @@
 // Copies stacks into rows of f32 for sorting, with each frame's scale and offset applied.
 
+//#import lib/floats
+//#import trim/parts/samples
+//#import trim/parts/stacks
+
 struct Params {
-    @align(16) format: Format,
-    @align(16) stacks: Stacks,
-    @align(16) groups: u32,
-    samples_at: u32,
-    calibration_at: u32,
-    calibrated: u32,
+    scaled: u32,
+    shifted: u32,
     first_stack: u32,
-    // Neighbouring lanes take the same frame of 1 << abreast stacks, which shortens the strides on both sides.
-    abreast: u32,
+    // Neighbouring threads take the same frame of a bundle of 1 << bundle_shift stacks, which shortens the strides on
+    // both sides.
+    bundle_shift: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-// A scale and an offset for each frame.
-@group(0) @binding(2) var<storage, read> calibration: array<u32>;
-@group(0) @binding(3) var<storage, read_write> rows: array<u32>;
+// A number for each frame, if `scaled` and if `shifted`.
+var<storage, read> scale: array<u32>;
+var<storage, read> offset: array<f32>;
+var<storage, read_write> rows: array<u32>;
 
 // Two numbers with the product of `a` and `b`. Drivers flush a subnormal factor even where the other is huge, so 2^24
 // moves from the larger to it.
 fn normal_factors(a: u32, b: u32) -> vec2f {
-    var factors = select(vec2(a, b), vec2(b, a), (b & ~SIGN) < (a & ~SIGN));
-    let sizes = factors & vec2(~SIGN);
+    var factors = select(vec2(a, b), vec2(b, a), (b & ~SIGN_BIT) < (a & ~SIGN_BIT));
+    let sizes = factors & vec2(~SIGN_BIT);
     if sizes.x != 0u && sizes.x < (1u << 23u) && sizes.y >= (25u << 23u) {
-        factors.x = (bitcast<u32>(f32(sizes.x)) - (125u << 23u)) | (factors.x & SIGN);
-        factors.y -= select(24u << 23u, 0u, sizes.y == INFINITY);
+        // A subnormal is its bits times 2^-149; times 2^24, that is 2^-125.
+        factors.x = (bitcast<u32>(f32(sizes.x)) - (125u << 23u)) | (factors.x & SIGN_BIT);
+        factors.y -= select(24u << 23u, 0u, sizes.y == INFINITY_BITS);
     }
     return bitcast<vec2f>(factors);
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
+fn kernel(group: u32, thread: u32) {
     let stacks = params.stacks;
-    let thread = group_index(id, grid) * THREADS + lane;
-    let step = thread >> params.abreast;
+    let at = group * THREADS + thread;
+    let step = at >> params.bundle_shift;
     let bundle = step / stacks.depth;
     let frame = step - bundle * stacks.depth;
-    let row = (bundle << params.abreast) + thread - (step << params.abreast);
+    let row = (bundle << params.bundle_shift) + at - (step << params.bundle_shift);
     if row >= stacks.count {
         return;
     }
     var bits = sample_at(stack_start(params.first_stack + row) + frame * stacks.inner);
-    if params.calibrated != 0u && !is_missing(bits) {
-        let at = params.calibration_at + 2u * frame;
-        let factors = normal_factors(bits, calibration[at]);
-        bits = bitcast<u32>(factors.x * factors.y + bitcast<f32>(calibration[at + 1u]));
+    if (params.scaled | params.shifted) != 0u && !is_nan(bits) {
+        let factors = normal_factors(bits, select(bitcast<u32>(1.0f), scale[frame * params.scaled], params.scaled != 0u));
+        bits = bitcast<u32>(factors.x * factors.y + select(0.0, offset[frame * params.shifted], params.shifted != 0u));
     }
     rows[row * stacks.depth + frame] = bits;
 }

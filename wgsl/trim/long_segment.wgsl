@@ -1,13 +1,11 @@
 // One segment that is too long for the GPU to hold, so that it comes a chunk at a time, three times over. The host
 // finds both cuts from tallies of the keys' high halves and then their low halves. The third pass adds what lies between.
 
+//#import codes/LongStep
+//#import trim/parts/samples
+//#import trim/parts/shared_total
+
 struct Params {
-    @align(16) format: Format,
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    samples_at: u32,
-    results_at: u32,
-    counts_at: u32,
     len: u32,
     step: u32,
     // As much as is known of the lowest and highest kept keys, counted from the lowest key of all.
@@ -18,18 +16,17 @@ struct Params {
     high_copies: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-
 const NO_BIN = ~0u;
 
 fn bin_of(bits: u32) -> u32 {
-    let key = u32(key_of(bits)) ^ SIGN;
-    if is_missing(bits) {
+    let key = u32(key_of(bits)) ^ SIGN_BIT;
+    if is_nan(bits) {
         return NO_BIN;
     }
-    if params.step == TALLY_HIGH_HALVES {
+    if params.step == STEP_TALLY_HIGH_HALVES {
         return key >> 16u;
     }
+    // The low cut's tallies come first, and serve both cuts if their high halves agree.
     let side = select(select(NO_BIN, 0x10000u, key >> 16u == params.high), 0u, key >> 16u == params.low);
     return side | (key & 0xffffu);
 }
@@ -62,18 +59,13 @@ fn total_inside(first: u32, range: Range, scale: f32) -> Total {
     return total;
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let first = group_index(id, grid) * SHARE * THREADS + lane;
-    let range = Range(bits_of(i32(params.low ^ SIGN)), bits_of(i32(params.high ^ SIGN)));
+fn kernel(group: u32, thread: u32) {
+    let first = group * SHARE * THREADS + thread;
+    let range = Range(bits_of(i32(params.low ^ SIGN_BIT)), bits_of(i32(params.high ^ SIGN_BIT)));
     let scale = power_of_two(shift_of(range));
-    if params.step == ADD {
+    if params.step == STEP_ADD {
         add_to_shared_total(0u, total_inside(first, range, scale));
-    } else if params.step != FINISH {
+    } else if params.step != STEP_FINISH {
         tally(first);
     } else if first == 0u {
         var total = plus_copies(carried(shared_total(0u)), bitcast<f32>(range.lowest) * scale, params.low_copies);

@@ -1,17 +1,14 @@
 // The statistic of each sorted segment: its blocks' total, and the kept samples to either side of those blocks.
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let segment = group_index(id, grid) * THREADS + lane;
+//#import trim/parts/segments
+
+fn kernel(group: u32, thread: u32) {
+    let segment = group * THREADS + thread;
     if segment >= params.segments {
         return;
     }
     let run = kept_run(segment);
-    var statistic = NAN;
+    var statistic = NAN_BITS;
     if run.cut.kept != 0u {
         let range = range_of(run.start, run.end);
         let scale = power_of_two(shift_of(range));

@@ -1,17 +1,14 @@
 // The sigma-clipped mean of each sorted row. What survives a round is a run of the row, so a round only moves its ends.
 
+//#import lib/search
+//#import trim/parts/sorted_runs
+
 struct Params {
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    results_at: u32,
-    counts_at: u32,
     rows: u32,
     // The bits of two f32.
     low_sigma: u32,
     high_sigma: u32,
 }
-
-@group(0) @binding(0) var<uniform> params: Params;
 
 const ROUNDS = 5u;
 
@@ -26,10 +23,9 @@ struct Bounds {
 // A finite sample times 2^shift. It is taken apart first, so that a subnormal counts and a huge one saturates.
 fn scaled(position: u32, shift: i32) -> f32 {
     let bits = sorted[position];
-    let biased = i32((bits & ~SIGN) >> 23u);
-    let mantissa = f32((bits & 0x7fffffu) | select(0u, 0x800000u, biased != 0));
-    let size = mantissa * power_of_two(clamp(max(biased, 1) - 150 + shift, -126, 100));
-    return select(size, -size, bits >= SIGN);
+    let exponent = i32(max(exponent_field(bits), 1u)) - 150;
+    let size = f32(mantissa_of(bits)) * power_of_two(clamp(exponent + shift, -126, 100));
+    return select(size, -size, bits >= SIGN_BIT);
 }
 
 fn bounds_of(run: vec2u) -> Bounds {
@@ -62,14 +58,12 @@ fn bounds_of(run: vec2u) -> Bounds {
 
 // The first position in `run` whose sample is more than `reach` above the median, or just that much if `reached`.
 fn first_beyond(run: vec2u, bounds: Bounds, reach: f32, reached: bool) -> u32 {
-    var left = run;
-    while left.x < left.y {
-        let middle = left.x + (left.y - left.x) / 2u;
-        let distance = scaled(middle, bounds.shift) - bounds.median;
-        let beyond = distance > reach || (reached && distance == reach);
-        left = select(vec2(middle + 1u, left.y), vec2(left.x, middle), beyond);
+    var span = run;
+    while span.x < span.y {
+        let distance = scaled(middle_of(span), bounds.shift) - bounds.median;
+        span = halved(span, distance > reach || (reached && distance == reach));
     }
-    return left.x;
+    return span.x;
 }
 
 fn within(run: vec2u, bounds: Bounds) -> vec2u {
@@ -77,13 +71,8 @@ fn within(run: vec2u, bounds: Bounds) -> vec2u {
     return vec2(start, first_beyond(vec2(start, run.y), bounds, bounds.above, false));
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let row = group_index(id, grid) * THREADS + lane;
+fn kernel(group: u32, thread: u32) {
+    let row = group * THREADS + thread;
     if row >= params.rows {
         return;
     }
@@ -108,7 +97,7 @@ fn main(
     }
 
     let cut = Cut(present, run.x - start, run.y - run.x);
-    var statistic = NAN;
+    var statistic = NAN_BITS;
     if cut.kept != 0u {
         let range = range_of(run.x, run.y);
         statistic = statistic_of(total_of(run.x, run.y, power_of_two(shift_of(range))), range, cut);

@@ -1,17 +1,17 @@
 // Turns the positions of each 32 sorted samples into bit planes: bit i of plane p is bit p of sample i's place in its
 // tile. A place has two fields of FIELD bits: x and y, or the two halves of x in a tile of one row.
 
+//#import lib/quotient
+
 struct Params {
-    groups: u32,
     chunks: u32,
     by_tile_width: u32,
     // What a step down in the tile adds to a place, beyond what it adds to a position.
     row_gap: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> positions: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> planes: array<vec4u>;
+var<storage, read> positions: array<vec4u>;
+var<storage, read_write> planes: array<vec4u>;
 
 var<private> bits: array<u32, 32>;
 
@@ -26,13 +26,8 @@ fn swap_blocks(size: u32, mask: u32) {
     }
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let chunk = group_index(id, grid) * THREADS + lane;
+fn kernel(group: u32, thread: u32) {
+    let chunk = group * THREADS + thread;
     if chunk >= params.chunks {
         return;
     }

@@ -1,24 +1,13 @@
 // Shallow stacks: each thread sorts one stack in registers.
 
-struct Params {
+//#import trim/parts/sorted_slots
+//#import trim/parts/stacks
 //#if WHOLE_NUMBERS
-    @align(16) format: Format,
+//#import trim/parts/samples
 //#endif
-    @align(16) stacks: Stacks,
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    samples_at: u32,
-    results_at: u32,
-    counts_at: u32,
-    zero: u32,
-    // How far each slot's sample is from the start of its stack.
-    @align(16) offsets: array<vec4u, SLOT_QUADS>,
-}
-
-@group(0) @binding(0) var<uniform> params: Params;
 
 //#if QUADS
-@group(0) @binding(1) var<storage, read> samples: array<vec4u>;
+var<storage, read> samples: array<vec4u>;
 
 // A stack of adjacent f32, read four at a time from the boundary at or before its start. What comes before the start
 // makes room for the last few samples: the order of the slots does not matter.
@@ -41,7 +30,7 @@ fn load_slots(start: u32) {
 }
 //#else
 //#if !WHOLE_NUMBERS
-@group(0) @binding(1) var<storage, read> samples: array<u32>;
+var<storage, read> samples: array<u32>;
 //#endif
 
 fn load_slots(start: u32) {
@@ -58,13 +47,8 @@ fn load_slots(start: u32) {
 }
 //#endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let stack = group_index(id, grid) * THREADS + lane;
+fn kernel(group: u32, thread: u32) {
+    let stack = group * THREADS + thread;
     if stack >= params.stacks.count {
         return;
     }

@@ -1,17 +1,9 @@
 // Deep stacks: a team of threads finds both cut values of a stack, a byte at a time from the top, and then adds what
-// lies between them. Neighbouring lanes belong to neighbouring stacks, whose samples lie side by side.
+// lies between them. Neighbouring threads belong to neighbouring stacks, whose samples lie side by side.
 
-struct Params {
-    @align(16) format: Format,
-    @align(16) stacks: Stacks,
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    samples_at: u32,
-    results_at: u32,
-    counts_at: u32,
-}
-
-@group(0) @binding(0) var<uniform> params: Params;
+//#import trim/parts/samples
+//#import trim/parts/stacks
+//#import trim/parts/total
 
 const TEAM = THREADS / STACKS;
 
@@ -45,7 +37,7 @@ fn load_slots(start: u32, first_frame: u32) {
         indices[i] = start + min(first_frame + i * TEAM, last) * params.stacks.inner;
         words[i] = word_of(indices[i]);
     }
-    if params.format.packing != 0u {
+    if params.packing.shift != 0u {
         //#unroll
         for (var i = 0u; i < SLOTS; i++) {
             words[i] = unpack_integer(words[i], indices[i]);
@@ -139,21 +131,12 @@ fn plus_slots_between(so_far: Total, low: i32, high: i32, scale: f32) -> Total {
     return carried(total);
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let group = group_index(id, grid);
-    if group >= params.groups {
-        return;
-    }
-    team = lane % STACKS;
-    member = lane / STACKS;
+fn kernel(group: u32, thread: u32) {
+    team = thread % STACKS;
+    member = thread / STACKS;
     let stack = group * STACKS + team;
     let start = stack_start(min(stack, params.stacks.count - 1u));
-    for (var bin = lane; bin < 256u * STACKS; bin += THREADS) {
+    for (var bin = thread; bin < 256u * STACKS; bin += THREADS) {
         atomicStore(&bins[bin], 0u);
     }
     if member == 0u {
@@ -200,7 +183,7 @@ fn main(
 
     let range = Range(bits_of(low.prefix), bits_of(high.prefix));
     let scale = power_of_two(shift_of(range));
-    totals[lane] = total;
+    totals[thread] = total;
     workgroupBarrier();
     if member == 0u && stack < params.stacks.count {
         for (var other = 1u; other < TEAM; other++) {

@@ -1,14 +1,10 @@
 // Small windows: a workgroup loads a tile of keys, and each thread sorts whole windows of it in registers.
 
+//#import lib/quotient
+//#import trim/parts/edges
+//#import trim/parts/sorted_slots
+
 struct Params {
-    @align(16) format: Format,
-    @align(16) view: View,
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    samples_at: u32,
-    results_at: u32,
-    counts_at: u32,
-    zero: u32,
     tile_len: u32,
     by_block_channels: u32,
     by_block_width: u32,
@@ -17,11 +13,7 @@ struct Params {
     layer_step: u32,
     tile_step: u32,
     result_step: u32,
-    // How far each slot's sample is from the corner of its window, in the tile.
-    @align(16) offsets: array<vec4u, SLOT_QUADS>,
 }
-
-@group(0) @binding(0) var<uniform> params: Params;
 
 var<workgroup> tile: array<i32, TILE>;
 
@@ -45,12 +37,12 @@ fn is_clear_of_edges(corner: Place) -> bool {
 }
 
 // No branch comes between LOADS loads, so that they are all in flight at once.
-fn load_inner_tile(corner: Place, lane: u32) {
+fn load_inner_tile(corner: Place, thread: u32) {
     let view = params.view;
     let origin = ((corner.y + view.top) * view.width + corner.x + view.left) * view.channels + corner.channel;
     let cell_gap = view.channels - view.block_channels;
     let row_gap = (view.width - view.tile_width) * view.channels;
-    for (var first = lane; first < params.tile_len; first += LOADS * THREADS) {
+    for (var first = thread; first < params.tile_len; first += LOADS * THREADS) {
         var indices: array<u32, LOADS>;
         var words: array<u32, LOADS>;
         //#unroll
@@ -61,7 +53,7 @@ fn load_inner_tile(corner: Place, lane: u32) {
                 + quotient(cell, view.by_tile_width) * row_gap;
             words[i] = word_of(indices[i]);
         }
-        if params.format.packing != 0u {
+        if params.packing.shift != 0u {
             //#unroll
             for (var i = 0u; i < LOADS; i++) {
                 words[i] = unpack_integer(words[i], indices[i]);
@@ -75,35 +67,26 @@ fn load_inner_tile(corner: Place, lane: u32) {
     }
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
+fn kernel(block: u32, thread: u32) {
     let view = params.view;
-    let block = group_index(id, grid);
-    if block >= params.groups {
-        return;
-    }
     let corner = block_corner(block);
     if is_clear_of_edges(corner) {
-        load_inner_tile(corner, lane);
+        load_inner_tile(corner, thread);
     } else {
-        for (var index = lane; index < params.tile_len; index += THREADS) {
+        for (var index = thread; index < params.tile_len; index += THREADS) {
             tile[index] = key_of(window_corner(moved(corner, place_in_box(index, view.tile_width, view.by_tile_width))));
         }
     }
     workgroupBarrier();
 
-    let inside = place_in_box(lane, view.block_width, params.by_block_width);
+    let inside = place_in_box(thread, view.block_width, params.by_block_width);
     let place = moved(corner, inside);
-    if lane >= params.layer_len || !has_result(place) {
+    if thread >= params.layer_len || !has_result(place) {
         return;
     }
     let down = min(view.block_height - inside.y, view.result_height - place.y);
     let across = min(view.block_width - inside.x, view.result_width - place.x);
-    var start = lane + inside.y * (view.window_width - 1u) * view.block_channels;
+    var start = thread + inside.y * (view.window_width - 1u) * view.block_channels;
     var result = result_index(place);
     for (var left = i32(select(down, across, view.block_height == 1u)); left > 0; left -= i32(params.layer_step)) {
         //#unroll

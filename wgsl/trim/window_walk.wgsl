@@ -1,12 +1,10 @@
 // Large windows: each thread walks once through its tile's sorted samples, 32 at a time. The bit planes of their places
 // tell it which of the 32 are in its window. It counts in from both ends to the cuts and adds what lies between.
 
+//#import trim/parts/total
+//#import trim/parts/view
+
 struct Params {
-    @align(16) view: View,
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    results_at: u32,
-    counts_at: u32,
     first_block: u32,
     blocks: u32,
     chunks: u32,
@@ -14,15 +12,15 @@ struct Params {
     y_shift: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> sorted: array<vec4u>;
-@group(0) @binding(2) var<storage, read> planes: array<vec4u>;
+var<storage, read> sorted: array<vec4u>;
+var<storage, read> planes: array<vec4u>;
 
 // For each plane, all ones where that bit of the window's first or last place is 0.
 var<private> first_clear: array<u32, PLANES>;
 var<private> last_clear: array<u32, PLANES>;
 
-// Takes a comparison of 32 places with one bound up by a bit: the majority of the three.
+// Compares 32 places with one bound, from the lowest bit up: a place is ahead if this bit of it is set and the
+// bound's is clear, or if the two agree and it was ahead so far. That is the majority of the three.
 fn compare_bit(so_far: u32, plane: u32, clear: u32) -> u32 {
     return clear ^ ((clear ^ plane) & (clear ^ so_far));
 }
@@ -67,11 +65,11 @@ fn without_lowest(mask: u32, count: u32) -> u32 {
 
 fn count_missing(first: u32, last: u32) -> u32 {
     var missing = 0u;
-    for (var end = last + 1u; end > first && is_missing(sample_in(end - 1u, 31u)); end--) {
+    for (var end = last + 1u; end > first && is_nan(sample_in(end - 1u, 31u)); end--) {
         var present = 0u;
         //#unroll
         for (var i = 0u; i < 5u; i++) {
-            present += select(16u >> i, 0u, is_missing(sample_in(end - 1u, present + (16u >> i) - 1u)));
+            present += select(16u >> i, 0u, is_nan(sample_in(end - 1u, present + (16u >> i) - 1u)));
         }
         missing += countOneBits(in_window(end - 1u) >> present);
     }
@@ -88,7 +86,7 @@ struct Stop {
 fn pass_over(count: u32, start: u32, end: u32, downward: bool) -> Stop {
     var chunk = start;
     var rest = count;
-    // Not a loop that loads and then breaks: Debian's lavapipe loses that load in the lanes that leave early.
+    // Not a loop that loads and then breaks: Debian's lavapipe loses that load in the threads that leave early.
     var mask = in_window(chunk);
     while countOneBits(mask) <= rest && chunk != end {
         rest -= countOneBits(mask);
@@ -132,18 +130,13 @@ fn plus_quad(sum: f32, quad: vec4u, kept: u32, scale: f32) -> f32 {
     return more;
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) id: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
+fn kernel(group: u32, thread: u32) {
     let view = params.view;
-    let thread = group_index(id, grid) * THREADS + lane;
+    let at = group * THREADS + thread;
     let block_len = view.block_height * view.block_width;
-    let row = thread / block_len;
-    let y = (thread - row * block_len) / view.block_width;
-    let x = thread - row * block_len - y * view.block_width;
+    let row = at / block_len;
+    let y = (at - row * block_len) / view.block_width;
+    let x = at - row * block_len - y * view.block_width;
     let corner = block_corner(params.first_block + row);
     let place = Place(corner.y + y, corner.x + x, corner.channel);
     if row >= params.blocks || !has_result(place) {
@@ -160,7 +153,7 @@ fn main(
     let first = row * params.chunks;
     let last = first + params.chunks - 1u;
     let cut = cut_of(params.rule.full - count_missing(first, last));
-    var statistic = NAN;
+    var statistic = NAN_BITS;
     if cut.kept != 0u {
         let low = pass_over(cut.low, first, last, false);
         let high = pass_over(params.rule.full - cut.low - cut.kept, last, first, true);

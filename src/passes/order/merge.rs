@@ -1,26 +1,25 @@
 //! The merge sort of what fits in one workgroup.
 
-use super::{Lines, Payload, Sorting, tuning};
-use crate::gpu::{Dispatch, Profile, Region, Work};
+use super::{Lines, Order, Payload, Sorting, tuning};
+use crate::plan::{Dispatch, Profile, Region, Work};
 use crate::shader::sort::{Merged, SortKernel};
 
 /// A size of workgroup, and the keys that it holds.
 #[derive(Clone, Copy)]
 pub(super) struct Capacity {
-    threads: u32,
+    threads: usize,
     pub keys: usize,
 }
 
 /// The smallest workgroup that holds `len` keys, or the largest that the device allows.
-pub(super) fn capacity(profile: &Profile, wide: bool, segments: bool, len: usize) -> Capacity {
-    let of =
-        |threads| Capacity { threads, keys: (threads * SortKernel::merge_items(wide)) as usize };
-    let key_bytes = if wide { 8 } else { 4 };
+pub(super) fn capacity(profile: &Profile, order: Order, segments: bool, len: usize) -> Capacity {
+    let wide = order.is_wide();
+    let of = |threads| Capacity { threads, keys: threads * SortKernel::merge_items(wide) };
     let most_threads = profile.max_threads.min(profile.get(tuning::MERGE_THREADS));
     let offered = SortKernel::merge_threads(wide, segments);
     let mut chosen = of(offered[0]);
     for larger in offered.iter().copied().map(of) {
-        let fits = (larger.keys + 4) * key_bytes <= profile.workgroup_bytes as usize;
+        let fits = (larger.keys + 4) * order.format.bytes <= profile.workgroup_bytes;
         if chosen.keys < len && fits && larger.threads <= most_threads {
             chosen = larger;
         }
@@ -29,8 +28,8 @@ pub(super) fn capacity(profile: &Profile, wide: bool, segments: bool, len: usize
 }
 
 /// The longest row that one workgroup can sort.
-pub(super) fn longest_merged(profile: &Profile, wide: bool) -> usize {
-    capacity(profile, wide, false, usize::MAX).keys
+pub(crate) fn longest_merged(profile: &Profile, order: Order) -> usize {
+    capacity(profile, order, false, usize::MAX).keys
 }
 
 pub(super) fn dispatch(
@@ -44,22 +43,21 @@ pub(super) fn dispatch(
         Payload::None => Merged::Keys,
         _ => Merged::Pairs,
     };
-    let wide = sorting.order.wide;
+    let wide = sorting.order.is_wide();
     let segments = matches!(sorting.lines, Lines::Segments { .. });
     work.dispatch(SortKernel::MergeSort { wide, threads, merged, segments }, groups)
         .bind("keys", sorting.keys)
         .bind("payloads", sorting.payload.region())
-        .set("order", sorting.order.word())
-        .set("numbered", sorting.payload.is_numbered())
-        .set("origin", sorting.payload.origin())
+        .set("order", sorting.order)
+        .with(|dispatch| sorting.payload.set_on(dispatch))
 }
 
-pub(super) fn rows(work: &mut Work, profile: &Profile, sorting: Sorting, len: usize) {
+pub(super) fn rows(work: &mut Work, sorting: Sorting, len: usize) {
     let rows = sorting.keys.len() / len;
-    let capacity = capacity(profile, sorting.order.wide, false, len);
-    let row_threads = len.div_ceil(SortKernel::merge_items(sorting.order.wide) as usize);
+    let capacity = capacity(&work.profile, sorting.order, false, len);
+    let row_threads = len.div_ceil(SortKernel::merge_items(sorting.order.is_wide()));
     let count = if let Lines::Counted(count) = sorting.lines { Some(count) } else { None };
-    dispatch(work, capacity, sorting, rows.div_ceil(capacity.threads as usize / row_threads))
+    dispatch(work, capacity, sorting, rows.div_ceil(capacity.threads / row_threads))
         .bind("count", count.unwrap_or(Region::EMPTY))
         .set("counted", count.is_some())
         .set("rows", rows)

@@ -1,29 +1,23 @@
 //! Stable sorting of rows and segments of any length, and the choice of algorithm.
 
-mod check;
 mod merge;
 mod radix;
 mod rank_sort;
 mod segments;
-mod select;
-mod transpose;
 pub mod tuning;
 
-pub(crate) use check::plan_checked;
-use merge::longest_merged;
+pub(crate) use merge::longest_merged;
+pub(crate) use radix::could_use_ballots;
 pub(crate) use rank_sort::rank_sort;
-pub(crate) use select::{Selection, select};
-pub(crate) use transpose::transpose;
 
-use crate::gpu::{Profile, Region, Work};
+use crate::element::{Format, Kind};
+use crate::plan::{Dispatch, Region, Work};
+use crate::shader::codes::{OrderField, PayloadKind};
 
 /// A key type and a direction: the `order` of `wgsl/lib/keys.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Order {
-    pub wide: bool,
-    pub float: bool,
-    /// Floats are signed too.
-    pub signed: bool,
+    pub format: Format,
     pub descending: bool,
     pub nan_first: bool,
     /// The low bits that count.
@@ -31,22 +25,36 @@ pub(crate) struct Order {
 }
 
 impl Order {
+    /// By every bit, with NaN last.
+    pub(crate) const fn rising(format: Format) -> Self {
+        Self { format, descending: false, nan_first: false, bits: format.bits() }
+    }
+
     /// Rising `u32` keys, by their low `bits`.
     pub(crate) const fn unsigned(bits: u32) -> Self {
-        Self { wide: false, float: false, signed: false, descending: false, nan_first: false, bits }
+        Self { bits, ..Self::rising(Format::U32) }
     }
 
     /// The order of these keys once they have been mapped.
     pub(crate) const fn mapped(self) -> Self {
-        Self { wide: self.wide, ..Self::unsigned(self.bits) }
+        Self { bits: self.bits, ..Self::rising(Format { kind: Kind::Unsigned, ..self.format }) }
     }
 
-    pub(crate) fn word(self) -> u32 {
-        let flags = [self.float, self.signed, self.descending, self.nan_first];
-        flags
-            .into_iter()
-            .enumerate()
-            .fold(self.bits << 8, |word, (bit, set)| word | u32::from(set) << bit)
+    pub(crate) fn is_wide(self) -> bool {
+        self.format.bits() == 64
+    }
+}
+
+impl From<Order> for u32 {
+    fn from(Order { format, descending, nan_first, bits }: Order) -> Self {
+        let fields = [
+            (OrderField::Float, format.is_float().into()),
+            (OrderField::Signed, (format.kind != Kind::Unsigned).into()),
+            (OrderField::Descending, descending.into()),
+            (OrderField::NanFirst, nan_first.into()),
+            (OrderField::Bit, bits),
+        ];
+        fields.into_iter().map(|(field, count)| u32::from(field) * count).sum()
     }
 }
 
@@ -85,8 +93,14 @@ impl Payload {
         matches!(self, Self::Numbered { .. })
     }
 
-    fn origin(self) -> u32 {
-        if let Self::Numbered { origin, .. } = self { origin } else { 0 }
+    /// Sets the parameters of `wgsl/sort/parts/payload.wgsl`.
+    fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
+        let (kind, origin) = match self {
+            Self::None => (PayloadKind::None, 0),
+            Self::Carried(_) => (PayloadKind::Carried, 0),
+            Self::Numbered { origin, .. } => (PayloadKind::Numbered, origin),
+        };
+        dispatch.set("payload", kind).set("origin", origin)
     }
 }
 
@@ -123,23 +137,22 @@ impl Sorting {
     }
 }
 
-/// Adds the fastest sort for these lines. Build the work inside [`plan_checked`] to allow subgroups.
-pub(crate) fn sort(work: &mut Work, profile: &Profile, sorting: Sorting) {
-    let total = sorting.keys.len();
-    if total == 0 {
-        return;
-    }
-    let longest_merged = longest_merged(profile, sorting.order.wide);
-    match sorting.lines {
-        Lines::Rows(len) if len <= profile.get(tuning::LONGEST_RANKED) as usize => {
-            rank_sort(work, sorting, len)
+/// Adds the fastest sort for these lines.
+pub(crate) fn sort(work: &mut Work, sorting: Sorting) {
+    let len = match sorting.lines {
+        _ if sorting.keys.len() == 0 => return,
+        Lines::Rows(len) if len <= work.knob(tuning::LONGEST_RANKED) => {
+            return rank_sort(work, sorting, len);
         }
-        Lines::Rows(len) if len <= longest_merged => merge::rows(work, profile, sorting, len),
-        Lines::Rows(len) => radix::rows(work, profile, sorting, len),
-        Lines::Counted(_) if total <= longest_merged => merge::rows(work, profile, sorting, total),
-        Lines::Counted(_) => radix::rows(work, profile, sorting, total),
         Lines::Segments { offsets, longest } => {
-            segments::sort(work, profile, sorting, offsets, longest)
+            return segments::sort(work, sorting, offsets, longest);
         }
+        Lines::Rows(len) => len,
+        Lines::Counted(_) => sorting.keys.len(),
+    };
+    if len <= longest_merged(&work.profile, sorting.order) {
+        merge::rows(work, sorting, len)
+    } else {
+        radix::rows(work, sorting, len)
     }
 }

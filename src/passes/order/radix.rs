@@ -2,17 +2,17 @@
 //!
 //! No workgroup waits for another, since some GPUs promise no forward progress.
 
-use super::{Lines, Order, Payload, Sorting, tuning};
-use crate::gpu::{Dispatch, Profile, Region, Work};
-use crate::shader::sort::{Lanes, RADIX_BLOCKS, Ranking, SortKernel};
+use super::{Lines, Payload, Sorting, tuning};
+use crate::plan::{Dispatch, Profile, Region, Work};
+use crate::shader::Kernel;
+use crate::shader::codes::{Lanes, LineKind};
+use crate::shader::sort::{DIGITS, RADIX_BLOCKS, Ranking, SortKernel};
 
-const DIGITS: usize = 256;
-
-/// The ballots that this device could use, once they have passed their check.
-pub(super) fn ballots(profile: &Profile) -> Option<Ranking> {
+/// The ballots that this device could use, once they have passed their trial.
+fn ballots(profile: &Profile) -> Option<Ranking> {
     let (threads, items) = (profile.get(tuning::RADIX_THREADS), profile.get(tuning::RADIX_ITEMS));
-    let large_fits = threads <= profile.max_threads
-        && 4 * (threads * items + DIGITS as u32) <= profile.workgroup_bytes;
+    let large_fits =
+        threads <= profile.max_threads && 4 * (threads * items + DIGITS) <= profile.workgroup_bytes;
     Some(match profile.subgroup_sizes? {
         (..4, _) | (_, 129..) => return None,
         _ if profile.get(tuning::ANY_SUBGROUP_SIZE) != 0 => Ranking::small_ballots(Lanes::Any),
@@ -26,32 +26,52 @@ pub(super) fn ranking(profile: &Profile) -> Ranking {
     ballots(profile).filter(|_| profile.subgroup_sorts_checked).unwrap_or(Ranking::Splits)
 }
 
-/// How the lines are cut into tiles: see `wgsl/sort/radix_tiles.wgsl`.
+pub(crate) fn could_use_ballots(work: &Work) -> bool {
+    let scatters = |kernel| matches!(kernel, Kernel::Sort(SortKernel::RadixScatter { .. }));
+    ballots(&work.profile).is_some() && work.kernels().any(scatters)
+}
+
+/// How the lines are cut into tiles: see `wgsl/sort/parts/radix_tiles.wgsl`.
 #[derive(Clone, Copy)]
 struct Tiling {
-    line_kind: u32,
+    line_kind: LineKind,
     bounds: Region,
     len: usize,
     row_tiles: usize,
     tiles: usize,
 }
 
-pub(super) fn rows(work: &mut Work, profile: &Profile, sorting: Sorting, len: usize) {
-    let (line_kind, bounds) =
-        if let Lines::Counted(count) = sorting.lines { (1, count) } else { (0, Region::EMPTY) };
-    let row_tiles = len.div_ceil(ranking(profile).tile() as usize);
-    let tiles = sorting.keys.len() / len * row_tiles;
-    passes(work, profile, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles });
+impl Tiling {
+    fn dispatch(
+        self,
+        work: &mut Work,
+        kernel: SortKernel,
+        groups: usize,
+        keys: Region,
+    ) -> &mut Dispatch {
+        work.dispatch(kernel, groups)
+            .bind("bounds", self.bounds)
+            .bind("keys", keys)
+            .set("line_kind", self.line_kind)
+            .set("len", self.len)
+            .set("row_tiles", self.row_tiles)
+            .set("tiles", self.tiles)
+    }
 }
 
-pub(super) fn segments(
-    work: &mut Work,
-    profile: &Profile,
-    sorting: Sorting,
-    bounds: Region,
-    tiles: usize,
-) {
-    passes(work, profile, sorting, Tiling { line_kind: 2, bounds, len: 0, row_tiles: 1, tiles });
+pub(super) fn rows(work: &mut Work, sorting: Sorting, len: usize) {
+    let (line_kind, bounds) = match sorting.lines {
+        Lines::Counted(count) => (LineKind::Counted, count),
+        _ => (LineKind::Rows, Region::EMPTY),
+    };
+    let row_tiles = len.div_ceil(ranking(&work.profile).tile());
+    let tiles = sorting.keys.len() / len * row_tiles;
+    passes(work, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles });
+}
+
+pub(super) fn segments(work: &mut Work, sorting: Sorting, bounds: Region, tiles: usize) {
+    let line_kind = LineKind::Segments;
+    passes(work, sorting, Tiling { line_kind, bounds, len: 0, row_tiles: 1, tiles });
 }
 
 /// The arrays that one pass reads or writes.
@@ -92,66 +112,65 @@ fn route(work: &mut Work, sorting: Sorting, passes: usize) -> Vec<Side> {
     sides
 }
 
-fn passes(work: &mut Work, profile: &Profile, sorting: Sorting, tiling: Tiling) {
-    let ranking = ranking(profile);
-    let Sorting { mut order, payload, .. } = sorting;
-    let (wide, tile) = (order.wide, ranking.tile());
+fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling) {
+    let ranking = ranking(&work.profile);
+    let Sorting { mut order, mut payload, .. } = sorting;
+    let (wide, tile) = (order.is_wide(), ranking.tile());
     let sides = route(work, sorting, order.bits.div_ceil(8).max(1) as usize);
 
-    let scans = tiling.tiles >= profile.get(tuning::RADIX_SCAN_TILES) as usize;
-    let most_blocks =
-        if scans { RADIX_BLOCKS } else { profile.get(tuning::RADIX_FEW_BLOCKS) as usize };
+    let scans = tiling.tiles >= work.knob(tuning::RADIX_SCAN_TILES);
+    let most_blocks = if scans { RADIX_BLOCKS } else { work.knob(tuning::RADIX_FEW_BLOCKS) };
     let block_tiles = (tiling.tiles + 1).div_ceil(most_blocks);
     let blocks = tiling.tiles / block_tiles + 1;
-    let before_tile = work.scratch::<u32>((tiling.tiles + 1) * DIGITS);
-    let before_block = work.scratch::<u32>(blocks * DIGITS);
-    let describe = |dispatch: &mut Dispatch,
-                    pass: usize,
-                    [from, to]: [Side; 2],
-                    [order, written]: [Order; 2]| {
+    let before_tile = work.scratch((tiling.tiles + 1) * DIGITS);
+    let before_block = work.scratch(blocks * DIGITS);
+    let write = |dispatch: &mut Dispatch, from: Side, to: Side, payload: bool| {
         dispatch
-            .bind("bounds", tiling.bounds)
-            .bind("keys", from.keys)
-            .bind("payloads", from.payloads)
             .bind("sorted_keys", to.keys)
-            .bind("sorted_payloads", to.payloads)
-            .bind("before_tile", before_tile)
-            .bind("before_block", before_block)
-            .set("line_kind", tiling.line_kind)
-            .set("len", tiling.len)
-            .set("row_tiles", tiling.row_tiles)
-            .set("tiles", tiling.tiles)
-            .set("block_tiles", block_tiles)
-            .set("unscanned_blocks", if scans { 0 } else { blocks })
-            .set("shift", 8 * pass)
-            .set("order", order.word())
-            .set("written_order", written.word())
-            .set("write_keys", to.keys.len() > 0)
-            .set("numbered", pass == 0 && payload.is_numbered())
-            .set("origin", payload.origin());
+            .bind("payloads", payload.then_some(from.payloads))
+            .bind("sorted_payloads", payload.then_some(to.payloads));
     };
 
     if sides[0].keys != sorting.keys {
-        let kernel =
-            SortKernel::RadixMove { wide, payload: matches!(payload, Payload::Carried(_)), tile };
-        describe(work.dispatch(kernel, tiling.tiles), 0, [sides[1], sides[0]], [order; 2]);
+        let payload = matches!(payload, Payload::Carried(_));
+        let kernel = SortKernel::RadixMove { wide, payload, tile };
+        write(
+            tiling.dispatch(work, kernel, tiling.tiles, sides[1].keys),
+            sides[1],
+            sides[0],
+            payload,
+        );
     }
-    for (pass, pair) in sides.windows(2).enumerate() {
-        let (pair, floats) = ([pair[0], pair[1]], order.float);
+    for (pass, &[from, to]) in sides.array_windows().enumerate() {
+        let floats = order.format.is_float();
         // Floats that nobody reads afterwards are mapped once, and are plain integers from then on.
         let written = if floats && !sorting.in_place { order.mapped() } else { order };
-        describe(
-            work.dispatch(SortKernel::RadixCount { wide, floats, tile }, blocks),
-            pass,
-            pair,
-            [order, written],
-        );
+        let digit = |dispatch: &mut Dispatch| {
+            dispatch
+                .bind("before_tile", before_tile)
+                .bind("before_block", before_block)
+                .set("block_tiles", block_tiles)
+                .set("shift", 8 * pass)
+                .set("order", order);
+        };
+        digit(tiling.dispatch(
+            work,
+            SortKernel::RadixCount { wide, floats, tile },
+            blocks,
+            from.keys,
+        ));
         work.dispatch(SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
             .bind("before_block", before_block)
             .set("blocks", blocks);
-        let scatter =
-            SortKernel::RadixScatter { wide, floats, payload: payload.region().is_some(), ranking };
-        describe(work.dispatch(scatter, tiling.tiles), pass, pair, [order, written]);
-        order = written;
+        let has_payload = payload.region().is_some();
+        let kernel = SortKernel::RadixScatter { wide, floats, payload: has_payload, ranking };
+        let scatter = payload
+            .set_on(tiling.dispatch(work, kernel, tiling.tiles, from.keys))
+            .set("unscanned_blocks", if scans { 0 } else { blocks })
+            .set("written_order", written)
+            .set("write_keys", to.keys.len() > 0);
+        digit(scatter);
+        write(scatter, from, to, has_payload);
+        (order, payload) = (written, payload.region().map_or(Payload::None, Payload::Carried));
     }
 }

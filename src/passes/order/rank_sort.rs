@@ -1,9 +1,9 @@
 //! The tiled rank sort, whose cost grows with the square of a row's length.
 
 use super::{Payload, Sorting};
-use crate::gpu::{Region, Work};
 use crate::passes::copy;
-use crate::shader::sort::{SortKernel, THREADS};
+use crate::plan::{Region, Work};
+use crate::shader::{SortKernel, THREADS};
 
 /// Keeps one dispatch far below the two seconds after which desktop systems reset a GPU.
 const COMPARISONS_PER_DISPATCH: u64 = 1 << 32;
@@ -20,10 +20,9 @@ pub(crate) fn rank_sort(work: &mut Work, sorting: Sorting, len: usize) {
         true => (copied(sorting.keys, sorting.spare_keys), sorting.keys),
         false => (sorting.keys, Region::EMPTY),
     };
-    let (payload, payloads) = match sorting.payload {
-        Payload::None => (0, Region::EMPTY),
-        Payload::Carried(payloads) => (1, copied(payloads, sorting.spare_payloads)),
-        Payload::Numbered { .. } => (2, Region::EMPTY),
+    let payloads = match sorting.payload {
+        Payload::Carried(payloads) => copied(payloads, sorting.spare_payloads),
+        Payload::None | Payload::Numbered { .. } => Region::EMPTY,
     };
 
     let rows = keys.len() / len;
@@ -34,7 +33,7 @@ pub(crate) fn rank_sort(work: &mut Work, sorting: Sorting, len: usize) {
     let dispatch_rows = dispatch_rows.next_multiple_of(group_rows);
     for first_row in (0..rows).step_by(dispatch_rows) {
         let groups = dispatch_rows.min(rows - first_row).div_ceil(group_rows) * row_groups;
-        work.dispatch(SortKernel::RankSort { wide: sorting.order.wide }, groups)
+        work.dispatch(SortKernel::RankSort { wide: sorting.order.is_wide() }, groups)
             .bind("keys", keys)
             .bind("payloads", payloads)
             .bind("sorted_keys", sorted_keys)
@@ -44,9 +43,8 @@ pub(crate) fn rank_sort(work: &mut Work, sorting: Sorting, len: usize) {
             .set("len", len)
             .set("group_rows", group_rows)
             .set("row_groups", row_groups)
-            .set("order", sorting.order.word())
+            .set("order", sorting.order)
             .set("write_keys", sorting.in_place)
-            .set("payload", payload)
-            .set("origin", sorting.payload.origin());
+            .with(|dispatch| sorting.payload.set_on(dispatch));
     }
 }

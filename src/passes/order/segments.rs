@@ -1,27 +1,22 @@
 //! Segments of mixed lengths: batches of short ones for the merge sort, tiles for the long ones.
 
 use super::{Sorting, merge, radix};
-use crate::gpu::{Profile, Region, Work};
 use crate::passes::{fill, scan};
-use crate::shader::sort::{SegmentStep, SortKernel, THREADS};
+use crate::plan::{Region, Work};
+use crate::shader::codes::SegmentStep;
+use crate::shader::{SortKernel, THREADS};
 
-pub(super) fn sort(
-    work: &mut Work,
-    profile: &Profile,
-    sorting: Sorting,
-    offsets: Region,
-    longest: usize,
-) {
+pub(super) fn sort(work: &mut Work, sorting: Sorting, offsets: Region, longest: usize) {
     let total = sorting.keys.len();
-    let capacity = merge::capacity(profile, sorting.order.wide, true, longest.min(total));
+    let capacity = merge::capacity(&work.profile, sorting.order, true, longest.min(total));
     let batch_len = capacity.keys;
     let window = batch_len - batch_len / 8;
     let windows = total.div_ceil(window) + 1;
-    let radix_tile = radix::ranking(profile).tile() as usize;
+    let radix_tile = radix::ranking(&work.profile).tile();
 
-    let invalid = work.scratch::<u32>(1);
-    let batches = work.scratch::<[u32; 4]>(windows);
-    let window_tiles = work.scratch::<u32>(windows);
+    let invalid = work.scratch(1);
+    let batches = work.scratch(4 * windows);
+    let window_tiles = work.scratch(windows);
     let step = |work: &mut Work, step, threads: usize, tile_lines: Option<Region>| {
         work.dispatch(SortKernel::Segments(step), threads.div_ceil(THREADS))
             .bind("offsets", offsets)
@@ -47,9 +42,9 @@ pub(super) fn sort(
     if longest.min(total) > batch_len {
         // A long segment has one tile to more than a batch, or at most two to more than a tile.
         let tiles = (total / batch_len.min(radix_tile / 2)).min(total / radix_tile + offsets.len());
-        let tile_lines = work.scratch::<[u32; 4]>(tiles);
+        let tile_lines = work.scratch(4 * tiles);
         scan(work, window_tiles);
         step(work, SegmentStep::Tiles, tiles, Some(tile_lines));
-        radix::segments(work, profile, sorting, tile_lines, tiles);
+        radix::segments(work, sorting, tile_lines, tiles);
     }
 }

@@ -1,12 +1,14 @@
 //! Reducing slices by index: whole if they fit, and else streamed.
 
-use super::{Indices, budget_words, stream};
+use super::{Indices, stream};
+use crate::call::Call;
 use crate::error::Result;
-use crate::gpu::{Context, Job, Profile, Work};
-use crate::passes::order::plan_checked;
+use crate::gpu::Context;
+use crate::host::Budget;
+use crate::plan::Work;
+use crate::shader::codes::{NAN_BITS, Op};
 use crate::sum::Skipped;
-use crate::sum::rule::{NAN_BITS, Rule};
-use crate::sum::work::{REPORT_WORDS, Task, by_index};
+use crate::sum::plan::{Task, by_index};
 
 /// Finding the targets in use costs about as much for each update as moving this many results.
 const RESULTS_PER_LOOKUP: usize = 128;
@@ -36,30 +38,22 @@ async fn reduce_all_targets(
     indices: Indices<'_>,
     values: &[u32],
 ) -> Result<Skipped> {
-    let words = (results.len() + task.updates + values.len()) as u64;
-    let plan = |profile: &Profile| by_index::plan(profile, task, true);
-    let fits = |work: Work| words + work.scratch_bytes() / 4 <= budget_words(gpu) as u64;
-    if !plan(&gpu.profile()).is_ok_and(fits) {
+    let call = Call::new(gpu, |work: &mut Work| by_index::plan(work, task, true));
+    if !call.job_bytes().is_ok_and(|bytes| bytes <= Budget::of(gpu).bytes()) {
         return stream::reduce(gpu, task, results, Some(indices), values).await;
     }
-    let work = plan_checked(gpu, plan).await?;
-
-    let mut job = Job::new(gpu);
-    let totals = job.array(results.len())?;
-    if !task.rule.has(Rule::FRESH) {
-        job.upload(&totals, results).await?;
+    let mut job = call.start().await?;
+    if !task.reducer.fresh {
+        job.upload("results", results).await?;
     }
-    let mut inputs = vec![job.uploaded(indices.indices).await?];
-    if !task.rule.has(Rule::COUNT) {
-        inputs.push(job.uploaded(values).await?);
+    job.upload("indices", indices.indices).await?;
+    if task.reducer.takes_values() {
+        job.upload("values", values).await?;
     }
-    let report = job.array(REPORT_WORDS)?;
-    let arguments = [&totals].into_iter().chain(&inputs).chain([&report]);
-    job.submit(&work, &arguments.map(|array| array.raw()).collect::<Vec<_>>())?;
-    let skipped = indices.review(&mut job, &report, task.targets).await?;
-    job.download(&totals, results).await?;
-    job.finish().await?;
-    Ok(skipped)
+    job.submit().await?;
+    let skipped = indices.review(&mut job, task.targets).await?;
+    job.download("results", results).await?;
+    job.finish().await.map(|()| skipped)
 }
 
 /// Sends the GPU only the rows that some index names.
@@ -87,7 +81,7 @@ async fn reduce_targets_in_use(
     reduce_all_targets(gpu, Task { targets: used.len(), ..task }, &mut rows, indices, values)
         .await?;
 
-    if task.rule.has(Rule::MEAN) {
+    if task.reducer.op == Op::Mean {
         results.fill(NAN_BITS);
     }
     for (index, reduced) in used.iter().zip(rows.chunks(task.width)) {

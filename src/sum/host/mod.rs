@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::Skipped;
 use crate::error::{Error, Result};
-use crate::gpu::{Context, GpuArray, Job};
+use crate::host::Job;
 
 /// Streamed data goes in chunks of at most this many words, so that transfers overlap kernels.
 const CHUNK_WORDS: usize = 1 << 23;
@@ -22,14 +22,9 @@ pub(super) struct Indices<'a> {
 }
 
 impl Indices<'_> {
-    /// Reads a report, and fails if it names a bad index that may not be skipped.
-    async fn review(
-        self,
-        job: &mut Job<'_>,
-        report: &GpuArray<u32>,
-        targets: usize,
-    ) -> Result<Skipped> {
-        let words = job.read(report).await?;
+    /// Reads the job's report, and fails if it names a bad index that may not be skipped.
+    async fn review(self, job: &mut Job<'_>, targets: usize) -> Result<Skipped> {
+        let words = job.read("report").await?;
         self.permit(Skipped::from([words[0], words[1]]), targets)
     }
 
@@ -41,10 +36,6 @@ impl Indices<'_> {
             _ => Ok(skipped),
         }
     }
-}
-
-fn budget_words(gpu: &Context) -> usize {
-    gpu.band_bytes() / size_of::<u32>()
 }
 
 /// `0..len` in steps of `step`.

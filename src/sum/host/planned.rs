@@ -1,11 +1,15 @@
 //! Making a plan from a slice, and reducing slices by one.
 
-use super::{Indices, budget_words, ranges};
+use bytemuck::cast_slice;
+
+use super::{Indices, ranges};
+use crate::call::Call;
+use crate::element::Format;
 use crate::error::Result;
-use crate::gpu::{Context, GpuArray, Job};
-use crate::passes::order::plan_checked;
-use crate::sum::rule::Rule;
-use crate::sum::work::{REPORT_WORDS, Task, grouping};
+use crate::gpu::Context;
+use crate::host::{Budget, Job};
+use crate::plan::Work;
+use crate::sum::plan::{Task, grouping};
 use crate::sum::{IndexPlan, Skipped};
 
 pub(in crate::sum) async fn make(
@@ -13,15 +17,13 @@ pub(in crate::sum) async fn make(
     indices: Indices<'_>,
     targets: usize,
 ) -> Result<(IndexPlan, Skipped)> {
-    let layout = grouping::Layout { updates: indices.indices.len(), targets };
-    let work = plan_checked(gpu, |profile| layout.plan_sorting(profile, true)).await?;
-    let plan = IndexPlan::allocate(gpu, layout)?;
-    let mut job = Job::new(gpu);
-    let uploaded = job.uploaded(indices.indices).await?;
-    let report = job.array(REPORT_WORDS)?;
-    job.submit(&work, &plan.arguments([uploaded.raw(), report.raw()]))?;
-    let skipped = indices.review(&mut job, &report, targets).await?;
-    Ok((plan, skipped))
+    let sizes = grouping::Sizes { updates: indices.indices.len(), targets };
+    let sorting = |work: &mut Work| grouping::plan_sorting(work, sizes, true);
+    let plan = IndexPlan::allocate(gpu, sizes)?;
+    let mut job = Call::holding(gpu, plan.arrays.clone(), sorting).start().await?;
+    job.upload("indices", indices.indices).await?;
+    job.submit().await?;
+    Ok((plan, indices.review(&mut job, targets).await?))
 }
 
 /// Takes as many columns at a time as fit, and at least one.
@@ -32,37 +34,30 @@ pub(in crate::sum) async fn reduce(
     plan: &IndexPlan,
     values: &[u32],
 ) -> Result<()> {
-    let profile = gpu.profile();
-    let counting = task.rule.has(Rule::COUNT);
     // Scratch takes less than a quarter as much as the values.
-    let affordable = budget_words(gpu) / (task.updates + task.updates / 4 + task.targets).max(1);
-    let bindable = profile.max_len::<u32>() / task.updates.max(task.targets).max(1);
+    let affordable = Budget::of(gpu).holds(5 * task.updates + 4 * task.targets);
+    let bindable = gpu.profile().max_len(Format::U32) / task.updates.max(task.targets).max(1);
     let most_columns = affordable.min(bindable).clamp(1, task.width);
 
-    let mut job = Job::new(gpu);
-    let all_results = job.array(task.targets * most_columns)?;
-    let all_values = job.array(if counting { 0 } else { task.updates * most_columns })?;
+    let mut job = Job::new(gpu, plan.arrays.clone());
     let bands =
         ranges(task.width, most_columns).zip(split_columns(results, task.width, most_columns));
     for (columns, destinations) in bands {
-        let band = Task { width: columns.len(), ..task };
-        let work = grouping::plan_reducing(&profile, band)?;
-        let mut arrays = vec![all_results.slice(..band.results())?];
-        if !task.rule.has(Rule::FRESH) {
-            job.upload_pieces(&arrays[0], destinations.iter().map(|piece| &**piece)).await?;
+        job.plan(|work: &mut Work| {
+            grouping::plan_reducing(work, Task { width: columns.len(), ..task })
+        })?;
+        if !task.reducer.fresh {
+            let pieces: Vec<_> = destinations.iter().map(|piece| cast_slice(piece)).collect();
+            job.upload_pieces("results", pieces.into_iter()).await?;
         }
-        if !counting {
-            arrays.push(all_values.slice(..band.values())?);
-            if band.width == task.width {
-                job.upload(&arrays[1], values).await?;
-            } else {
-                let pieces: Vec<_> =
-                    values.chunks(task.width).map(|row| &row[columns.clone()]).collect();
-                job.upload_pieces(&arrays[1], pieces).await?;
-            }
+        if columns.len() == task.width && task.reducer.takes_values() {
+            job.upload("values", values).await?;
+        } else if task.reducer.takes_values() {
+            let piece = |row: usize| cast_slice(&values[row * task.width..][columns.clone()]);
+            job.upload_pieces("values", (0..task.updates).map(piece)).await?;
         }
-        job.submit(&work, &plan.arguments(arrays.iter().map(GpuArray::raw)))?;
-        job.download_pieces(&arrays[0], destinations).await?;
+        job.submit().await?;
+        job.download_pieces("results", destinations).await?;
     }
     job.finish().await
 }

@@ -1,18 +1,18 @@
 //! Chooses the blocks of results that share a tile of samples, by estimates of their cost.
 
-use crate::shader::TrimKernel;
-use crate::trim::layout::Layout;
+use super::Axes;
+use crate::shader::{THREADS, TrimKernel};
 
 /// Results down, across and in depth.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
     pub extent: [usize; 3],
-    pub layout: Layout,
+    pub axes: Axes,
 }
 
 impl Block {
-    fn new(layout: Layout, extent: [usize; 3]) -> Self {
-        Self { extent: [0, 1, 2].map(|axis| extent[axis].min(layout.0[axis].results)), layout }
+    fn new(axes: Axes, extent: [usize; 3]) -> Self {
+        Self { extent: [0, 1, 2].map(|axis| extent[axis].min(axes.0[axis].results)), axes }
     }
 
     pub(super) fn results(self) -> usize {
@@ -21,7 +21,7 @@ impl Block {
 
     /// The samples on each axis of the tile.
     pub(super) fn tile(self) -> [usize; 3] {
-        [0, 1, 2].map(|axis| self.extent[axis] + self.layout.0[axis].window - 1)
+        [0, 1, 2].map(|axis| self.extent[axis] + self.axes.0[axis].window - 1)
     }
 
     pub(super) fn tile_len(self) -> usize {
@@ -35,7 +35,7 @@ impl Block {
 
     /// How many blocks cover each axis.
     pub(super) fn grid(self) -> [usize; 3] {
-        [0, 1, 2].map(|axis| self.layout.0[axis].results.div_ceil(self.extent[axis]))
+        [0, 1, 2].map(|axis| self.axes.0[axis].results.div_ceil(self.extent[axis]))
     }
 
     pub(super) fn count(self) -> usize {
@@ -43,56 +43,55 @@ impl Block {
     }
 
     fn cheapest(
-        layout: Layout,
+        axes: Axes,
         blocks: impl Iterator<Item = Self>,
         cost: impl Fn(Self) -> usize,
     ) -> Self {
         let total = |block: &Self| block.count() as u128 * cost(*block) as u128;
-        blocks.min_by_key(total).unwrap_or(Self::new(layout, [1; 3]))
+        blocks.min_by_key(total).unwrap_or(Self::new(axes, [1; 3]))
     }
 
     /// A block whose tile fits workgroup memory. Costs are in loads of a sample.
-    pub(super) fn for_network(layout: Layout, most_results: usize) -> Self {
+    pub(super) fn for_network(axes: Axes, most_results: usize) -> Self {
         // Small arrays get small blocks, so that there are enough to fill a GPU.
-        let most_results = (layout.results() / 1024).max(TrimKernel::THREADS).min(most_results);
-        let [down, _, channels] = layout.0;
+        let most_results = (axes.results() / 1024).max(THREADS).min(most_results);
+        let [down, _, channels] = axes.0;
         let depths = [1, 4, 8, 32].map(|deep| channels.len.min(deep));
         let shapes =
             depths.into_iter().flat_map(|deep| (0..12).map(move |log| ((1 << log) / deep, deep)));
         let blocks = shapes.filter(|&(across, _)| across > 0).filter_map(|(across, deep)| {
-            let row = Self::new(layout, [1, across, deep]);
+            let row = Self::new(axes, [1, across, deep]);
             let tile_rows = TrimKernel::NETWORK_TILE / (row.tile()[1] * row.tile()[2]);
             // The threads move either down a block or across it.
-            let most_rows = if row.results() > TrimKernel::THREADS { 1 } else { usize::MAX };
+            let most_rows = if row.results() > THREADS { 1 } else { usize::MAX };
             let rows = (tile_rows + 1)
                 .checked_sub(down.window)?
                 .min(most_results / row.results())
                 .min(most_rows);
-            (rows > 0).then(|| Self::new(layout, [rows, across, deep]))
+            (rows > 0).then(|| Self::new(axes, [rows, across, deep]))
         });
-        Self::cheapest(layout, blocks, |block| {
+        Self::cheapest(axes, blocks, |block| {
             // Memory is read and written in lines of 32 words.
             let [rows, across, deep] = block.extent;
             let run = if deep == channels.len { across * deep } else { deep };
             let traffic = (block.tile_len() + block.results()) * 32 / run.min(32);
             let line = if rows == 1 { deep } else { across * deep };
-            let sorts =
-                block.results().div_ceil(TrimKernel::THREADS / line * line) * TrimKernel::THREADS;
-            traffic + sorts * layout.window().max(8) + 4 * TrimKernel::THREADS
+            let sorts = block.results().div_ceil(THREADS / line * line) * THREADS;
+            traffic + sorts * axes.window().max(8) + 4 * THREADS
         })
     }
 
     /// A block whose tile is sorted once and walked by each result. Costs are in steps of the walk.
-    pub(super) fn for_walk(layout: Layout, sort_cost: usize) -> Self {
-        let [down, across, _] = layout.0;
+    pub(super) fn for_walk(axes: Axes, sort_cost: usize) -> Self {
+        let [down, across, _] = axes.0;
         let extents: Vec<[usize; 3]> = if down.window == 1 {
             let shortest = across.window.next_multiple_of(32);
             (0..128).map(|more| [1, shortest + 32 * more + 1 - across.window, 1]).collect()
         } else {
             (1..=64).flat_map(|rows| (1..=64).map(move |columns| [rows, columns, 1])).collect()
         };
-        let blocks = extents.into_iter().map(|extent| Self::new(layout, extent));
-        Self::cheapest(layout, blocks, |block| {
+        let blocks = extents.into_iter().map(|extent| Self::new(axes, extent));
+        Self::cheapest(axes, blocks, |block| {
             let row = block.row_len();
             sort_cost * row + block.results() * (row + 128)
         })

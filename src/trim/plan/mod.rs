@@ -1,101 +1,137 @@
-//! Chooses and describes the kernels for a statistic. Planning is a pure function of a device's profile.
+//! Chooses and describes the kernels for a statistic.
 
+mod axes;
 mod blocks;
+pub(super) mod long_segment;
+mod planner;
+mod rule;
 mod sorted;
 mod stacks;
+#[cfg(test)]
+mod tests;
 mod windows;
 
-use std::marker::PhantomData;
+pub(super) use axes::{Axes, Axis};
+use planner::Planner;
+pub(super) use rule::Rule;
+pub(super) use sorted::SegmentTask;
 
-use super::Sample;
-use super::rule::Rule;
-use crate::gpu::{Dispatch, Profile, Region, Work};
-use crate::passes::order::{self, Lines, Order, Payload, Sorting};
-use crate::shader::TrimKernel;
+use super::Edge;
+use super::statistic::Recipe;
+use crate::element::Format;
+use crate::error::{Result, check_at_least, check_at_most, check_len};
+use crate::plan::{Profile, Region, Work};
+use crate::shape::Shape;
 
-#[derive(Clone, Copy)]
-pub(super) struct Arrays {
-    samples: Region,
-    results: Region,
-    counts: Option<Region>,
+const LONGEST_ROLLING_WINDOW: usize = 65_535;
+const LONGEST_IMAGE_SIDE: usize = 101;
+/// One thread passes over a stack six times, and some drivers cap its loops.
+const DEEPEST_CLIPPED_STACK: usize = 65_535;
+/// The arguments that hold a number for each frame.
+pub(super) const CALIBRATION: [&str; 2] = ["scale", "offset"];
+
+/// Which samples each result is made from.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Gather {
+    Stack,
+    Rolling { window: usize },
+    Image { height: usize, width: usize },
 }
 
-impl Arrays {
-    /// Declares the outputs, after the inputs.
-    pub(super) fn declare(work: &mut Work, samples: Region, results: usize, counted: bool) -> Self {
-        Self {
-            samples,
-            results: work.output::<f32>("results", results),
-            counts: counted.then(|| work.output::<u32>("counts", results)),
+/// A statistic over stacks or windows, as plain data.
+#[derive(Clone, Debug)]
+pub(super) struct Task {
+    pub format: Format,
+    pub gather: Gather,
+    pub recipe: Recipe,
+    pub min_count: Option<usize>,
+    pub edge: Edge,
+    pub centered: bool,
+    /// The length of each of [`CALIBRATION`] that was given. A builder cannot fail, so its error
+    /// waits here for the call.
+    pub calibration: [Option<Result<usize>>; 2],
+}
+
+/// What a plan depends on that is not known until a call.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub counted: bool,
+    /// Whether the samples can be read as whole vectors of four words. `None` plans for both.
+    pub vector_aligned: Option<bool>,
+    /// The most samples to sort in scratch at a time.
+    pub most_batch: usize,
+}
+
+impl Task {
+    /// Checks the task against `shape`.
+    pub(super) fn axes(&self, profile: &Profile, shape: Shape) -> Result<Axes> {
+        let (outer, len, inner) = (shape.outer(), shape.axis_len(), shape.inner());
+        let axes = Axes(match self.gather {
+            Gather::Stack => {
+                self.check_stack(profile, len)?;
+                [Axis::kept(outer), Axis::reduced(len), Axis::kept(inner)]
+            }
+            Gather::Rolling { window } => {
+                let along = self.window("the window", len, window, LONGEST_ROLLING_WINDOW)?;
+                self.recipe.check_unclipped(window)?;
+                [Axis::kept(outer), along, Axis::kept(inner)]
+            }
+            Gather::Image { height, width } => {
+                let down = self.window("the window's height", outer, height, LONGEST_IMAGE_SIDE)?;
+                let across = self.window("the window's width", len, width, LONGEST_IMAGE_SIDE)?;
+                self.recipe.check_unclipped(height * width)?;
+                [down, across, Axis::kept(inner)]
+            }
+        });
+        let elements = axes.samples().max(axes.results());
+        check_at_most("the number of elements in the shape", elements, usize::MAX / 4)?;
+        Ok(axes)
+    }
+
+    fn window(&self, what: &str, len: usize, window: usize, limit: usize) -> Result<Axis> {
+        check_at_least(what, window, 1)?;
+        check_at_most(what, window, limit)?;
+        self.edge.check(self.format)?;
+        let axis = Axis::sliding(len, window, if self.centered { window / 2 } else { window - 1 });
+        Ok(if self.edge == Edge::Missing { axis.within_reach() } else { axis })
+    }
+
+    fn check_stack(&self, profile: &Profile, depth: usize) -> Result<()> {
+        self.recipe.check(depth)?;
+        profile.check_fits("one stack", Format::F32, depth)?;
+        if self.recipe.sigmas.is_some() {
+            let what = "for sigma clipping, the number of frames";
+            check_at_most(what, depth, DEEPEST_CLIPPED_STACK)?;
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Planner<'a, T> {
-    profile: &'a Profile,
-    arrays: Arrays,
-    rule: Rule,
-    /// The samples to sort in scratch at a time, unless one stack or tile has more.
-    batch: usize,
-    sample: PhantomData<T>,
-}
-
-impl<'a, T: Sample> Planner<'a, T> {
-    pub(super) fn new(profile: &'a Profile, arrays: Arrays, rule: Rule, batch: usize) -> Self {
-        Self { profile, arrays, rule, batch, sample: PhantomData }
+        for (name, len) in CALIBRATION.into_iter().zip(self.calibration.clone()) {
+            len.map_or(Ok(()), |len| check_len(name, len?, depth))?;
+        }
+        Ok(())
     }
 
-    /// The same, for only some of the results.
-    fn for_results(self, first: usize, len: usize) -> Self {
-        let Arrays { samples, results, counts } = self.arrays;
-        let counts = counts.map(|counts| counts.slice(first, len));
-        Self { arrays: Arrays { samples, results: results.slice(first, len), counts }, ..self }
+    /// The work for checked axes.
+    pub(super) fn plan(&self, work: &mut Work, axes: Axes, route: Route) -> Result<()> {
+        let nominal = match self.gather {
+            Gather::Stack => axes.window(),
+            Gather::Rolling { window } => window,
+            Gather::Image { height, width } => height * width,
+        };
+        let min_count = self.min_count.unwrap_or(nominal);
+        let rule = Rule { recipe: self.recipe, min_count, full: axes.window() };
+        let lens = [axes.samples(), axes.results()];
+        let mut planner = Planner::new(work, self.format, rule, lens, route.counted)?;
+        planner.batch = planner.batch.min(route.most_batch);
+        match self.gather {
+            _ if axes.results() == 0 => {}
+            Gather::Stack => {
+                let [scale, offset] = [0, 1].map(|at| match self.calibration[at] {
+                    Some(_) => work.input(CALIBRATION[at], Format::F32, axes.window()),
+                    None => Ok(Region::EMPTY),
+                });
+                planner.stacks(work, axes, [scale?, offset?], route.vector_aligned)
+            }
+            Gather::Rolling { .. } | Gather::Image { .. } => planner.windows(work, axes, self.edge),
+        }
+        Ok(())
     }
-
-    /// Sorts `f32` in place, with the missing ones last.
-    fn sort(&self, work: &mut Work, samples: Region, lines: Lines, payload: Payload) {
-        let rising = Order { float: true, signed: true, ..Order::unsigned(32) };
-        order::sort(work, self.profile, Sorting::in_place(rising, lines, samples, payload));
-    }
-
-    /// Launches `threads` with the samples, the outputs and the rule, for whichever it declares.
-    pub(super) fn launch<'work>(
-        &self,
-        work: &'work mut Work,
-        kernel: TrimKernel,
-        threads: usize,
-    ) -> &'work mut Dispatch {
-        let Arrays { samples, results, counts } = self.arrays;
-        let (least, most) = T::INTEGERS.unwrap_or_default();
-        let dispatch = work.dispatch(kernel, threads.div_ceil(kernel.threads()));
-        self.rule.set_on(dispatch);
-        dispatch
-            .bind("samples", samples)
-            .bind("results", results)
-            .bind("counts", counts.unwrap_or(results.slice(0, 0)))
-            .set("rule.counted", counts.is_some())
-            .set("format.packing", (4 / size_of::<T>()).ilog2())
-            .set("format.mask", most - least)
-            .set("format.sign", -least)
-            .set("zero", 0)
-    }
-}
-
-/// The smallest of the networks with these `sizes` that can sort `len` samples, up to `limit`.
-fn network_slots(sizes: &[u32], len: usize, limit: u32) -> Option<u32> {
-    sizes.iter().copied().find(|&slots| slots as usize >= len && len <= limit as usize)
-}
-
-/// Where a network's slots find their samples. Those left over reread the first.
-fn slot_offsets(slots: u32, offsets: impl Iterator<Item = usize>) -> Vec<u32> {
-    let mut words: Vec<u32> = offsets.map(|offset| offset as u32).collect();
-    words.resize(slots.next_multiple_of(4) as usize, 0);
-    words
-}
-
-/// The start and length of each batch of at most `size` items, all about as long.
-fn batches(items: usize, size: usize) -> impl Iterator<Item = (usize, usize)> {
-    let size = items.div_ceil(items.div_ceil(size.max(1)).max(1)).max(1);
-    (0..items).step_by(size).map(move |first| (first, size.min(items - first)))
 }

@@ -1,59 +1,77 @@
 //! Stacks: a network if shallow, a selection if deep, and otherwise a sort in scratch.
 
-use super::{Planner, network_slots, slot_offsets};
-use crate::gpu::{Dispatch, Work};
+use super::Axes;
+use super::planner::{Planner, launch, network_slots};
 use crate::passes;
-use crate::shader::{Reading, TrimKernel};
-use crate::trim::layout::Layout;
-use crate::trim::{Sample, Statistic, tuning};
+use crate::plan::{Dispatch, Region, Work};
+use crate::shader::codes::NAN_BITS;
+use crate::shader::{Reading, THREADS, TrimKernel};
+use crate::trim::tuning;
 
 /// The selection counts in 16 bits.
-const DEEPEST_SELECTION: u32 = 60_000;
+const DEEPEST_SELECTION: usize = 60_000;
 
-impl<T: Sample> Planner<'_, T> {
-    pub(in crate::trim) fn stacks(
-        &self,
-        work: &mut Work,
-        layout: Layout,
-        calibration: &[u32],
-        vector_aligned: bool,
-    ) {
-        let (depth, inner, count) = (layout.window(), layout.0[2].len, layout.results());
-        if depth == 0 {
-            passes::fill(work, self.arrays.results, f32::NAN.to_bits());
-            self.arrays.counts.into_iter().for_each(|counts| passes::fill(work, counts, 0));
-            return;
-        }
-        let clipped = matches!(self.rule.statistic, Statistic::SigmaClippedMean { .. });
-        let network_depth = self.profile.get(tuning::NETWORK_DEPTH);
-        let select_depth = self.profile.get(tuning::SELECT_DEPTH).min(DEEPEST_SELECTION);
-        let plain = !clipped && calibration.is_empty();
-        let network = network_slots(&TrimKernel::STACK_SLOTS, depth, network_depth);
-        let dispatch = if let Some(slots) = network.filter(|_| plain) {
-            let reading = match T::INTEGERS {
-                Some(_) => Reading::Integers,
-                None if inner == 1 && vector_aligned => Reading::FloatQuads,
-                None => Reading::Floats,
-            };
-            self.launch(work, TrimKernel::StackNetwork { slots, reading }, count)
-                .set_list("offsets", slot_offsets(slots, (0..depth).map(|frame| frame * inner)))
-        } else if plain && depth <= select_depth as usize {
-            let [few, many] = TrimKernel::SELECT_SLOTS;
-            let team = TrimKernel::THREADS / TrimKernel::SELECT_STACKS;
-            let slots = if depth <= 2 * team * few as usize { few } else { many };
-            self.launch(work, TrimKernel::StackSelect { slots }, count * team)
-        } else {
-            return self.sorted_stacks(work, layout, calibration);
-        };
-        set_stacks(dispatch, depth, inner, count);
+/// So many stacks in an `(outer, depth, inner)` array.
+#[derive(Clone, Copy)]
+pub(super) struct Stacks {
+    pub depth: usize,
+    pub inner: usize,
+    pub count: usize,
+}
+
+impl Stacks {
+    /// Gives what `wgsl/trim/parts/stacks.wgsl` declares.
+    pub(super) fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
+        dispatch
+            .set("stacks.depth", self.depth)
+            .set("stacks.inner", self.inner)
+            .set("stacks.count", self.count)
     }
 }
 
-pub(super) fn set_stacks(
-    dispatch: &mut Dispatch,
-    depth: usize,
-    inner: usize,
-    count: usize,
-) -> &mut Dispatch {
-    dispatch.set("stacks.depth", depth).set("stacks.inner", inner).set("stacks.count", count)
+impl Planner {
+    pub(super) fn stacks(
+        &self,
+        work: &mut Work,
+        axes: Axes,
+        calibration: [Region; 2],
+        vector_aligned: Option<bool>,
+    ) {
+        let stacks = Stacks { depth: axes.window(), inner: axes.0[2].len, count: axes.results() };
+        let Stacks { depth, inner, count } = stacks;
+        let plain = self.rule.recipe.sigmas.is_none() && calibration == [Region::EMPTY; 2];
+        let network =
+            network_slots(&TrimKernel::STACK_SLOTS, depth, work.knob(tuning::NETWORK_DEPTH));
+        if depth == 0 {
+            passes::fill(work, self.results, NAN_BITS);
+            self.counts.inspect(|&counts| passes::fill(work, counts, 0));
+        } else if let Some(slots) = network.filter(|_| plain) {
+            let readings: &[_] = match vector_aligned {
+                _ if !self.format.is_float() => &[Reading::Integers],
+                Some(true) if inner == 1 => &[Reading::FloatQuads],
+                None if inner == 1 => &[Reading::FloatQuads, Reading::Floats],
+                _ => &[Reading::Floats],
+            };
+            for &reading in readings {
+                let network = launch(work, TrimKernel::StackNetwork { slots, reading }, count);
+                self.sort_slots(
+                    stacks.set_on(network),
+                    slots,
+                    (0..depth).map(|frame| frame * inner),
+                );
+                match reading {
+                    Reading::Integers => self.read(network),
+                    Reading::Floats | Reading::FloatQuads => network.bind("samples", self.samples),
+                };
+            }
+        } else if plain && depth <= work.knob(tuning::SELECT_DEPTH).min(DEEPEST_SELECTION) {
+            let [few, many] = TrimKernel::SELECT_SLOTS;
+            let team = THREADS / TrimKernel::SELECT_STACKS;
+            let slots = if depth <= 2 * team * few { few } else { many };
+            let select = launch(work, TrimKernel::StackSelect { slots }, count * team);
+            self.write(self.read(stacks.set_on(select)));
+        } else {
+            self.sorted_stacks(work, stacks, calibration);
+        }
+    }
 }

@@ -1,47 +1,48 @@
 //! Windows: a network for each if small, and otherwise a walk through a tile that is sorted once.
 
+use super::Axes;
 use super::blocks::Block;
-use super::{Planner, batches, network_slots, slot_offsets};
-use crate::gpu::{Dispatch, Work};
+use super::planner::{Planner, batches, launch, network_slots, sort};
 use crate::passes::order::{Lines, Payload};
-use crate::shader::TrimKernel;
-use crate::trim::layout::Layout;
-use crate::trim::{Edge, Sample, tuning};
+use crate::plan::{Dispatch, Work};
+use crate::shader::{THREADS, TrimKernel};
+use crate::trim::{Edge, tuning};
 
 /// Desktop systems reset a GPU that spends about two seconds on one dispatch.
 const MOST_WALK_STEPS: u64 = 1 << 34;
 
-impl<T: Sample> Planner<'_, T> {
-    pub(in crate::trim) fn windows(&self, work: &mut Work, layout: Layout, edge: Edge) {
-        let limit = self.profile.get(tuning::NETWORK_WINDOW);
-        let Some(slots) = network_slots(&TrimKernel::WINDOW_SLOTS, layout.window(), limit) else {
-            return self.walk_tiles(work, layout, edge);
+impl Planner {
+    pub(super) fn windows(&self, work: &mut Work, axes: Axes, edge: Edge) {
+        let limit = work.knob(tuning::NETWORK_WINDOW);
+        let Some(slots) = network_slots(&TrimKernel::WINDOW_SLOTS, axes.window(), limit) else {
+            return self.walk_tiles(work, axes, edge);
         };
-        let block = Block::for_network(layout, self.profile.get(tuning::NETWORK_BLOCK) as usize);
+        let block = Block::for_network(axes, work.knob(tuning::NETWORK_BLOCK));
         let ([rows, columns, deep], [_, tile_width, _]) = (block.extent, block.tile());
-        let [_, across, channels] = layout.0;
+        let [_, across, channels] = axes.0;
         // What one step of the threads, down or across, passes in the block, the tile and the results.
         let (steps, [in_block, in_tile, in_results]) = match rows {
             1 => (columns, [deep, deep, channels.len]),
             _ => (rows, [columns * deep, tile_width * deep, across.results * channels.len]),
         };
-        let layer_step = (TrimKernel::THREADS / in_block).min(steps);
+        let layer_step = (THREADS / in_block).min(steps);
         let offset = |slot| (slot / across.window * tile_width + slot % across.window) * deep;
 
-        let threads = block.count() * TrimKernel::THREADS;
-        let dispatch = self.launch(work, TrimKernel::WindowNetwork { slots }, threads);
-        set_view::<T>(dispatch, block, edge)
+        let threads = block.count() * THREADS;
+        let dispatch = launch(work, TrimKernel::WindowNetwork { slots }, threads);
+        self.sort_slots(dispatch, slots, (0..axes.window()).map(offset));
+        self.set_view(self.read(dispatch), block, edge)
+            .set("tile_len", block.tile_len())
             .set("by_block_channels", by(deep))
             .set("by_block_width", by(columns))
             .set("layer_len", layer_step * in_block)
             .set("layer_step", layer_step)
             .set("tile_step", layer_step * in_tile)
-            .set("result_step", layer_step * in_results)
-            .set_list("offsets", slot_offsets(slots, (0..layout.window()).map(offset)));
+            .set("result_step", layer_step * in_results);
     }
 
-    fn walk_tiles(&self, work: &mut Work, layout: Layout, edge: Edge) {
-        let block = Block::for_walk(layout, self.profile.get(tuning::TILE_SORT_COST) as usize);
+    fn walk_tiles(&self, work: &mut Work, axes: Axes, edge: Edge) {
+        let block = Block::for_walk(axes, work.knob(tuning::TILE_SORT_COST));
         let ([height, width, _], row_len) = (block.tile(), block.row_len());
         let [narrow, wide] = TrimKernel::FIELDS;
         let side = if height == 1 {
@@ -55,33 +56,32 @@ impl<T: Sample> Planner<'_, T> {
         let walked = MOST_WALK_STEPS / (block.results() * row_len) as u64;
         for (first, count) in batches(block.count(), (self.batch / row_len).min(walked as usize)) {
             work.scope(|work| {
-                let rows = work.scratch::<f32>(count * row_len);
+                let rows = work.scratch(count * row_len);
                 let threads = count * row_len.div_ceil(TrimKernel::GATHER_PIECE) * 32;
-                set_view::<T>(self.launch(work, TrimKernel::GatherTiles, threads), block, edge)
-                    .bind("rows", rows)
-                    .set("first_block", first)
-                    .set("blocks", count)
-                    .set("row_len", row_len);
+                self.set_view(
+                    self.read(launch(work, TrimKernel::GatherTiles, threads)),
+                    block,
+                    edge,
+                )
+                .set("tile_len", block.tile_len())
+                .bind("rows", rows)
+                .set("first_block", first)
+                .set("blocks", count)
+                .set("row_len", row_len);
 
-                let positions = work.scratch::<u32>(rows.len());
-                self.sort(
-                    work,
-                    rows,
-                    Lines::Rows(row_len),
-                    Payload::Numbered { positions, origin: 0 },
-                );
+                let positions = work.scratch(rows.len());
+                sort(work, rows, Lines::Rows(row_len), Payload::Numbered { positions, origin: 0 });
                 let chunks = count * row_len / 32;
-                let planes = work.scratch::<u32>(chunks * 2 * field as usize);
-                self.launch(work, TrimKernel::SlicePositions { field }, chunks)
+                let planes = work.scratch(chunks * 2 * field);
+                launch(work, TrimKernel::SlicePositions { field }, chunks)
                     .bind("positions", positions)
                     .bind("planes", planes)
                     .set("chunks", chunks)
                     .set("by_tile_width", by_tile_width(block))
                     .set("row_gap", row_gap);
 
-                let walk =
-                    self.launch(work, TrimKernel::WindowWalk { field }, count * block.results());
-                set_view::<T>(walk, block, edge)
+                let walk = launch(work, TrimKernel::WindowWalk { field }, count * block.results());
+                self.set_view(self.write(walk), block, edge)
                     .bind("sorted", rows)
                     .bind("planes", planes)
                     .set("first_block", first)
@@ -90,6 +90,35 @@ impl<T: Sample> Planner<'_, T> {
                     .set("y_shift", y_shift);
             });
         }
+    }
+
+    /// Gives what `wgsl/trim/parts/view.wgsl` declares.
+    fn set_view<'a>(
+        &self,
+        dispatch: &'a mut Dispatch,
+        block: Block,
+        edge: Edge,
+    ) -> &'a mut Dispatch {
+        let [down, across, channels] = block.axes.0;
+        dispatch
+            .set("view.height", down.len)
+            .set("view.width", across.len)
+            .set("view.channels", channels.len)
+            .set("view.top", (down.before as u32).wrapping_neg())
+            .set("view.left", (across.before as u32).wrapping_neg())
+            .set("view.result_height", down.results)
+            .set("view.result_width", across.results)
+            .set("view.window_height", down.window)
+            .set("view.window_width", across.window)
+            .set("view.edge", edge.kind())
+            .set("view.fill", edge.fill(self.format).to_bits())
+            .set("view.block_height", block.extent[0])
+            .set("view.block_width", block.extent[1])
+            .set("view.block_channels", block.extent[2])
+            .set("view.blocks_across", block.grid()[1])
+            .set("view.blocks_deep", block.grid()[2])
+            .set("view.tile_width", block.tile()[1])
+            .set("view.by_tile_width", by_tile_width(block))
     }
 }
 
@@ -103,30 +132,6 @@ fn by(divisor: usize) -> usize {
 fn by_tile_width(block: Block) -> usize {
     let [height, width, _] = block.tile();
     if height == 1 { 0 } else { by(width) }
-}
-
-fn set_view<T: Sample>(dispatch: &mut Dispatch, block: Block, edge: Edge) -> &mut Dispatch {
-    let [down, across, channels] = block.layout.0;
-    dispatch
-        .set("view.height", down.len)
-        .set("view.width", across.len)
-        .set("view.channels", channels.len)
-        .set("view.top", (down.before as u32).wrapping_neg())
-        .set("view.left", (across.before as u32).wrapping_neg())
-        .set("view.result_height", down.results)
-        .set("view.result_width", across.results)
-        .set("view.window_height", down.window)
-        .set("view.window_width", across.window)
-        .set("view.edge", edge.code() as u32)
-        .set("view.fill", edge.fill::<T>().to_bits())
-        .set("view.block_height", block.extent[0])
-        .set("view.block_width", block.extent[1])
-        .set("view.block_channels", block.extent[2])
-        .set("view.blocks_across", block.grid()[1])
-        .set("view.blocks_deep", block.grid()[2])
-        .set("view.tile_width", block.tile()[1])
-        .set("view.by_tile_width", by_tile_width(block))
-        .set("tile_len", block.tile_len())
 }
 
 #[cfg(test)]

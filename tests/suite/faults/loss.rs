@@ -44,7 +44,7 @@ fn every_call_on_a_lost_or_destroyed_device_is_an_error() {
 #[test]
 fn calls_under_way_end_with_an_error_when_the_device_goes() {
     for end in [destroy, lose] {
-        let gpu = unstable::tuned(&open(portable_options()), &[(knobs::STAGING_KIB, 64)]);
+        let gpu = unstable::tuned(&open(portable_options()), &[(knobs::host::STAGING_KIB, 64)]);
         let sort = Sort::<u32>::new(&gpu).rows(4);
         let (sorted_once, news) = mpsc::channel();
         let sort_until_an_error = || loop {

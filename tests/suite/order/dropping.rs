@@ -10,7 +10,7 @@ use crate::tour::mishaps::ends_within;
 #[test]
 fn a_dropped_sort_leaves_the_pairs_sorted_or_untouched() {
     // Small staging buffers make the download wait many times.
-    let gpu = unstable::tuned(portable(), &[(knobs::STAGING_KIB, 1)]);
+    let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 1)]);
     let sort = SortPairs::new(&gpu).rows(16);
     let falling: Vec<u32> = (0..16_000).map(|at| at ^ 15).collect();
     let rising: Vec<u32> = (0..16_000).collect();

@@ -12,7 +12,7 @@ use crate::support::{Guarded, Route, portable, submit, wait};
 fn a_bad_index_is_named_and_nothing_is_written() {
     let expected = Error::IndexPastEnd { position: 1, index: 3, targets: 3 };
     let (indices, values) = ([0, 3, u32::MAX], [1.0, 2.0, 4.0]);
-    for method in [Method::Scan, Method::Digits, Method::Sorted] {
+    for method in [Method::Direct, Method::Digits, Method::Sorted] {
         let gpu = method.force(portable());
         let mut results = [5.0; 3];
         let sum = IndexSum::<f32>::new(&gpu);

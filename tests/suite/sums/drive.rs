@@ -10,7 +10,7 @@ use crate::support::{Guarded, ROUTES, Route, assert_same_bits, portable, submit,
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     Chosen,
-    Scan,
+    Direct,
     Digits,
     Sorted,
     Planned,
@@ -19,14 +19,14 @@ pub enum Method {
 impl Method {
     pub fn force(self, gpu: &Context) -> Context {
         let number = if self == Self::Planned { 0 } else { self as u32 };
-        tuned(gpu, &[(knobs::SUM_METHOD, number)])
+        tuned(gpu, &[(knobs::sum::METHOD, number)])
     }
 }
 
-/// The scan loops over every update, and some drivers cap loops.
+/// The direct method loops over every update, and some drivers cap loops.
 pub fn methods(updates: usize) -> impl Iterator<Item = Method> {
-    let all = [Method::Chosen, Method::Scan, Method::Digits, Method::Sorted, Method::Planned];
-    all.into_iter().filter(move |&method| method != Method::Scan || updates <= 4096)
+    let all = [Method::Chosen, Method::Direct, Method::Digits, Method::Sorted, Method::Planned];
+    all.into_iter().filter(move |&method| method != Method::Direct || updates <= 4096)
 }
 
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::generate::{self, TERMS, Terms};
 use super::oracle::{self, Oracle};
 use crate::support::{ROUTES, Route, assert_same_bits, native, portable};
 
-const PIECE: u32 = 1 << knobs::SUM_PIECE_BITS.default;
+const PIECE: u32 = 1 << knobs::sum::PIECE_BITS.default;
 
 fn mixed_lengths(rng: &mut Rng) -> Vec<usize> {
     let mut lengths: Vec<usize> = (0..300).map(|_| rng.usize(..8)).collect();
@@ -28,7 +28,7 @@ fn hard_sums_and_means_are_exact_and_rounded_once() {
         check_by_segment::<f32, Mean>(&offsets, &values, 1);
 
         let (indices, values) = generate::scattered(&mut rng, &offsets, &values);
-        assert!(drive::methods(indices.len()).any(|method| method == Method::Scan));
+        assert!(drive::methods(indices.len()).any(|method| method == Method::Direct));
         let mut old = |_| match rng.u8(..8) {
             0 => generate::special(&mut rng),
             1..4 => terms.draw(&mut rng, 2)[0],
@@ -64,7 +64,7 @@ fn hard_sums_that_span_many_workgroups_are_exact() {
 
 #[test]
 fn large_workgroups_scatter_alike_where_the_device_has_them() {
-    let gpu = tuned(native(), &[(knobs::SUM_LARGE_TABLE_KIB, 32)]);
+    let gpu = tuned(native(), &[(knobs::sum::LARGE_TABLE_KIB, 32)]);
     let mut rng = Rng::with_seed(11);
     let indices = generate::indices(&mut rng, 30_000, 5000);
     let values = Terms::Banded.draw(&mut rng, indices.len());
@@ -178,14 +178,14 @@ fn segments_about_as_long_as_pieces_may_start_anywhere() {
 #[test]
 fn both_sides_of_each_switch_between_methods() {
     let mut rng = Rng::with_seed(8);
-    let scan_updates = knobs::SUM_SCAN_UPDATES.default as usize;
-    let scan_results = knobs::SUM_SCAN_RESULTS.default as usize;
-    let small_targets = knobs::SUM_SMALL_WORDS.default as usize / 11;
+    let direct_updates = knobs::sum::DIRECT_UPDATES.default as usize;
+    let direct_results = knobs::sum::DIRECT_RESULTS.default as usize;
+    let small_targets = knobs::sum::SMALL_WORDS.default as usize / 11;
     for more in [0, 1] {
         // The last pair is where a plan's segments go by position rather than by target.
         for (updates, targets) in [
-            (scan_updates + more, 9),
-            (9, scan_results + more),
+            (direct_updates + more, 9),
+            (9, direct_results + more),
             (2000, small_targets + more),
             (256, 255 + more),
         ] {

@@ -1,5 +1,12 @@
 // How many samples a statistic cuts from each end.
 
+//#import codes/Finish
+//#import lib/bits
+
+struct Params {
+    rule: Rule,
+}
+
 struct Rule {
     min_count: u32,
     low_count: u32,
@@ -11,11 +18,9 @@ struct Rule {
     high_fraction_0: u32,
     high_fraction_1: u32,
     high_fraction_2: u32,
-    median: u32,
-    winsorized: u32,
+    finish: u32,
     // The samples are whole numbers, so the mean must be exact.
     exact: u32,
-    counted: u32,
     // The size of a full window and its cut, worked out by the host.
     full: u32,
     full_low: u32,
@@ -29,20 +34,14 @@ struct Cut {
     kept: u32,
 }
 
-// a * b + c as a low and a high word.
-fn multiply_wide(a: u32, b: u32, c: u32) -> vec2u {
-    let low = (a & 0xffffu) * (b & 0xffffu) + (c & 0xffffu);
-    let across = (a >> 16u) * (b & 0xffffu) + (low >> 16u) + (c >> 16u);
-    let back = (a & 0xffffu) * (b >> 16u) + (across & 0xffffu);
-    return vec2(a * b + c, (a >> 16u) * (b >> 16u) + (across >> 16u) + (back >> 16u));
-}
-
 // floor(fraction * n) with the product rounded as an f64 would be.
 fn share_of(fraction: vec3u, n: u32) -> u32 {
     let low = multiply_wide(fraction.x, n, 0u);
     let middle = multiply_wide(fraction.y, n, low.y);
     let high = multiply_wide(fraction.z, n, middle.y);
-    // The product rounds up to a whole number when it is within half an ulp: when its fraction is all ones from here.
+    // `high.y` is the product's whole part, and `high.x:middle.x` the first 64 bits of its fraction. An f64 has 53 bits,
+    // 32 - clz of which the whole part takes, so half an ulp is bit 42 - clz of those 64. The product rounds up to a
+    // whole number when they are all ones from that bit on.
     let half_ulp = 42u - countLeadingZeros(high.y);
     let short = vec2(~middle.x, ~high.x);
     let rounds_up = select(short.y == 0u && (short.x >> (half_ulp & 31u)) == 0u,
@@ -61,7 +60,7 @@ fn cut_of(present: u32) -> Cut {
     }
     var low = (present - 1u) / 2u;
     var high = low;
-    if rule.median == 0u {
+    if rule.finish != FINISH_MIDDLE {
         low = rule.low_count + share_of(vec3(rule.low_fraction_0, rule.low_fraction_1, rule.low_fraction_2), present);
         high = rule.high_count
             + share_of(vec3(rule.high_fraction_0, rule.high_fraction_1, rule.high_fraction_2), present);
@@ -73,5 +72,5 @@ fn cut_of(present: u32) -> Cut {
 }
 
 fn divisor_of(cut: Cut) -> u32 {
-    return select(cut.kept, cut.present, params.rule.winsorized != 0u);
+    return select(cut.kept, cut.present, params.rule.finish == FINISH_WINSORIZED_MEAN);
 }

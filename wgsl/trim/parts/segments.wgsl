@@ -1,12 +1,10 @@
 // Sorted segments, given by offsets or all of one length. The kept run of a long segment is added in whole blocks of
 // BLOCK positions, side by side, into a total that is filed under the first of those blocks.
 
+//#import trim/parts/shared_total
+//#import trim/parts/sorted_runs
+
 struct Params {
-    @align(16) rule: Rule,
-    @align(16) groups: u32,
-    offsets_at: u32,
-    results_at: u32,
-    counts_at: u32,
     segments: u32,
     samples: u32,
     // The length of every segment, or 0 if there are offsets.
@@ -15,8 +13,7 @@ struct Params {
     needs_all: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(2) var<storage, read> offsets: array<u32>;
+var<storage, read> offsets: array<u32>;
 
 struct Run {
     cut: Cut,

@@ -1,6 +1,8 @@
 // Totals that many threads add to, three words each. A word that wraps round adds 16 to the next.
 
-@group(0) @binding(5) var<storage, read_write> shared_words: array<atomic<u32>>;
+//#import trim/parts/total
+
+var<storage, read_write> shared_words: array<atomic<u32>>;
 
 // Returns what to carry.
 fn add_digit(at: u32, digit: u32) -> u32 {

@@ -1,9 +1,12 @@
 // Runs of samples that have been sorted in scratch, the missing ones last.
 
-@group(0) @binding(1) var<storage, read> sorted: array<u32>;
+//#import lib/search
+//#import trim/parts/total
+
+var<storage, read> sorted: array<u32>;
 
 fn is_above(position: u32, key: i32) -> bool {
-    return key_of(sorted[position]) > key || is_missing(sorted[position]);
+    return key_of(sorted[position]) > key || is_nan(sorted[position]);
 }
 
 // The first position in start .. end whose sample is missing or above `key`, or `end`.
@@ -11,17 +14,11 @@ fn first_above(start: u32, end: u32, key: i32) -> u32 {
     if start == end || !is_above(end - 1u, key) {
         return end;
     }
-    var low = start;
-    var high = end - 1u;
-    while low < high {
-        let middle = low + (high - low) / 2u;
-        if is_above(middle, key) {
-            high = middle;
-        } else {
-            low = middle + 1u;
-        }
+    var span = vec2u(start, end - 1u);
+    while span.x < span.y {
+        span = halved(span, is_above(middle_of(span), key));
     }
-    return low;
+    return span.x;
 }
 
 fn range_of(start: u32, end: u32) -> Range {

@@ -1,5 +1,16 @@
 // The statistic of the keys in a thread's registers, which the generated `sort_slots` puts in order.
 
+//#import lib/rounding
+//#import trim/parts/range
+//#import trim/parts/results
+
+struct Params {
+    // 0, which the driver cannot know.
+    zero: u32,
+    // How far each slot's sample is from the first of its stack or window.
+    offsets: array<vec4u, SLOT_QUADS>,
+}
+
 var<private> slots: array<i32, SLOTS>;
 
 // Below 2^-80, what a driver flushes to zero could matter.
@@ -38,13 +49,15 @@ fn kept_sum(first: u32, end: u32, scale: f32) -> f32 {
     return sums[2u * LEAVES - 2u];
 }
 
+// The bits of sum * 2^-shift / count, rounded once.
 fn exact_mean(sum: f32, shift: i32, count: u32) -> u32 {
     let bits = bitcast<u32>(sum);
-    let biased = (bits & ~SIGN) >> 23u;
-    if biased == 0u {
+    if exponent_field(bits) == 0u {
         return 0u;
     }
-    return exact_quotient(vec3(0u, 0u, (bits << 8u) | SIGN), i32(biased) - 222 - shift, count) | (bits & SIGN);
+    // The mantissa moves up 8 bits, to the top of a word.
+    let exponent = i32(exponent_field(bits)) - 150 - 8 - shift;
+    return rounded(divided(Precise(bits & SIGN_BIT, (bits << 8u) | SIGN_BIT, 0u, 0u, exponent), count));
 }
 
 fn first_slot_above(key: i32) -> u32 {
@@ -82,12 +95,13 @@ fn write_statistic_of_slots(index: u32) {
     let lowest = bitcast<f32>(range.lowest) * scale;
     let highest = bitcast<f32>(range.highest) * scale;
     var sum = kept_sum(first, first + cut.kept, scale);
-    if params.rule.winsorized != 0u {
+    if params.rule.finish == FINISH_WINSORIZED_MEAN {
         sum = sealed(sum) + sealed(lowest * f32(cut.low) + highest * f32(cut.present - cut.low - cut.kept));
     }
 
     let count = divisor_of(cut);
-    let inexact_span = select(0u, INFINITY - TINY, !WHOLE_NUMBERS && params.rule.exact == 0u);
+    // Floats of a usual size, from TINY to below infinity, are divided as floats.
+    let inexact_span = select(0u, INFINITY_BITS - TINY, !WHOLE_NUMBERS && params.rule.exact == 0u);
     var mean: u32;
     if magnitude_of(range) - TINY < inexact_span {
         mean = bitcast<u32>(clamp(sum / f32(count), lowest, highest) * power_of_two(-shift));

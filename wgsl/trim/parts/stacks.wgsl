@@ -1,5 +1,9 @@
 // Finds the samples of a stack in an (outer, depth, inner) array.
 
+struct Params {
+    stacks: Stacks,
+}
+
 struct Stacks {
     depth: u32,
     inner: u32,

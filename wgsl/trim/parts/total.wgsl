@@ -1,6 +1,10 @@
 // An accurate sum of any number of scaled samples. Up to GROUP of them are added as f32, which is exact for integer
 // samples and errs by 7 roundings at worst; the groups are added as integers.
 
+//#import lib/rounding
+//#import trim/parts/range
+//#import trim/parts/results
+
 const GROUP = 8u;
 const DIGIT = 0x0fffffff;
 
@@ -26,6 +30,7 @@ fn plus_total(a: Total, b: Total) -> Total {
     return carried(Total(a.low + b.low, a.middle + b.middle, a.high + b.high));
 }
 
+// Multiplies by doubling and adding.
 fn plus_copies(total: Total, value: f32, copies: u32) -> Total {
     var sum = total;
     var term = plus_group(Total(), value);
@@ -44,9 +49,19 @@ fn mean_of(total: Total, shift: i32, count: u32) -> u32 {
     if total.high < 0 {
         size = carried(Total(-total.low, -total.middle, -total.high));
     }
-    let digits = vec3u(vec3(size.low, size.middle, size.high));
-    let number = vec3(digits.x | (digits.y << 28u), (digits.y >> 4u) | (digits.z << 24u), digits.z >> 8u);
-    return exact_quotient(number, -28 - shift, count) | (u32(total.high) & SIGN);
+    // The digits, of 28, 28 and up to 31 bits, packed into words. The leading word weighs 2^(64 - 28).
+    let digits = vec3u(vec3(size.high, size.middle, size.low));
+    var words = vec3(digits.x >> 8u, (digits.x << 24u) | (digits.y >> 4u), (digits.y << 28u) | digits.z);
+    var exponent = 36 - shift;
+    //#unroll
+    for (var i = 0u; i < 2u; i++) {
+        exponent -= select(0, 32, words.x == 0u);
+        words = select(words, vec3(words.yz, 0u), words.x == 0u);
+    }
+    if words.x == 0u {
+        return 0u;
+    }
+    return rounded(divided(normalized(u32(total.high) & SIGN_BIT, vec4(words, 0u), exponent), count));
 }
 
 // The statistic, from the total of the kept samples; that may be anything unless `needs_sum(range)`.
@@ -55,7 +70,7 @@ fn statistic_of(kept: Total, range: Range, cut: Cut) -> u32 {
     if cut.kept != 0u && needs_sum(range) {
         let shift = shift_of(range);
         var total = kept;
-        if params.rule.winsorized != 0u {
+        if params.rule.finish == FINISH_WINSORIZED_MEAN {
             let scale = power_of_two(shift);
             total = plus_copies(total, bitcast<f32>(range.lowest) * scale, cut.low);
             total = plus_copies(total, bitcast<f32>(range.highest) * scale, cut.present - cut.low - cut.kept);

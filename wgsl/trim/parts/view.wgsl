@@ -1,5 +1,9 @@
 // A (height, width, channels) array that goes on past its edges, and the results that are wanted of it.
 
+struct Params {
+    view: View,
+}
+
 struct View {
     height: u32,
     width: u32,

@@ -1,0 +1,60 @@
+//! Downloads over a caller's only copy of its data. Half of one would lose some of that data, so a
+//! future that is dropped leaves all of it done or none.
+
+use super::job::Job;
+use crate::error::Result;
+
+/// The name of one of a job's arrays, and the slice that it replaces.
+type Replacement<'host> = (&'static str, &'host mut [u8]);
+
+/// A browser cannot wait in `drop`, so everything arrives before any slice changes.
+#[cfg(target_family = "wasm")]
+pub(crate) async fn overwrite<'host, const N: usize>(
+    mut job: Job<'host>,
+    replacements: [Replacement<'host>; N],
+) -> Result<()> {
+    let mut arrived = Vec::new();
+    for (name, _) in &replacements {
+        arrived.push(job.read(name).await?);
+    }
+    for ((_, slice), bytes) in replacements.into_iter().zip(arrived) {
+        slice.copy_from_slice(&bytes);
+    }
+    Ok(())
+}
+
+/// Once a slice has begun to change, dropping this future waits for the remaining copies.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) async fn overwrite<'host, const N: usize>(
+    mut job: Job<'host>,
+    replacements: [Replacement<'host>; N],
+) -> Result<()> {
+    use std::pin::{Pin, pin};
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    struct Guard<'a, F: Future> {
+        downloads: Pin<&'a mut F>,
+        halfway: Arc<AtomicBool>,
+    }
+
+    impl<F: Future> Drop for Guard<'_, F> {
+        fn drop(&mut self) {
+            if self.halfway.load(Relaxed) && !std::thread::panicking() {
+                pollster::block_on(self.downloads.as_mut());
+            }
+        }
+    }
+
+    let halfway = job.transfers.has_written.clone();
+    let downloads = pin!(async move {
+        for (name, slice) in replacements {
+            job.download(name, slice).await?;
+        }
+        job.finish().await
+    });
+    let mut guard = Guard { downloads, halfway };
+    let outcome = guard.downloads.as_mut().await;
+    guard.halfway.store(false, Relaxed);
+    outcome
+}

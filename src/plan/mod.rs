@@ -1,0 +1,14 @@
+//! Plans as plain data. Nothing here knows a device.
+
+#[cfg(test)]
+pub(crate) mod agreement;
+mod dispatch;
+mod profile;
+mod region;
+mod work;
+
+pub(crate) use dispatch::Dispatch;
+pub use profile::Knob;
+pub(crate) use profile::{Profile, knobs};
+pub(crate) use region::{Region, Storage};
+pub(crate) use work::{Plan, Work, allocation_size};

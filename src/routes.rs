@@ -1,0 +1,43 @@
+//! Spells out the public methods that every operation has. Their work is done by a
+//! [`Call`](crate::call::Call).
+
+/// Gives each async method a blocking twin, which takes its documentation. A browser has none.
+macro_rules! with_blocking {
+    ($(
+        $(#[doc = $doc:expr])*
+        #[blocking($blocking:ident)]
+        pub async fn $name:ident $(<$generic:ident: $bound:path>)? (
+            &$this:ident $(, $argument:ident: $type:ty)* $(,)?
+        ) -> $output:ty $body:block
+    )*) => {$(
+        $(#[doc = $doc])*
+        #[cfg(not(target_family = "wasm"))]
+        pub fn $blocking $(<$generic: $bound>)? (&self $(, $argument: $type)*) -> $output {
+            pollster::block_on(self.$name($($argument),*))
+        }
+
+        #[doc = concat!("[`", stringify!($blocking), "`](Self::", stringify!($blocking), "), without blocking.")]
+        pub async fn $name $(<$generic: $bound>)? (&$this $(, $argument: $type)*) -> $output $body
+    )*};
+}
+
+/// The methods that come before `record`, for an operation whose `call` takes these sizes.
+macro_rules! preparation {
+    ($sizes:literal, $($size:ident: $type:ty),*) => {
+        with_blocking!(
+            #[doc = concat!("Gets ready to [`record`](Self::record) work on ", $sizes, ".")]
+            ///
+            /// It compiles kernels, grows the scratch, and checks whether this device's subgroups
+            /// can be trusted. Until then, recorded work avoids them.
+            #[blocking(prepare)]
+            pub async fn prepare_async(&self, $($size: $type),*) -> $crate::Result<()> {
+                self.call($($size),*).prepare().await
+            }
+        );
+
+        #[doc = concat!("The bytes of GPU scratch that recorded work on ", $sizes, " needs.")]
+        pub fn scratch_bytes(&self, $($size: $type),*) -> $crate::Result<u64> {
+            Ok(self.call($($size),*).work()?.scratch_bytes())
+        }
+    };
+}

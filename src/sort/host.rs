@@ -1,0 +1,27 @@
+//! Sorts of slices, which go to the GPU whole.
+
+use super::key::Key;
+use super::options::Options;
+use super::plan::Layout;
+use crate::call::Call;
+use crate::error::Result;
+use crate::host::Job;
+use crate::plan::Plan;
+use crate::shape::check_offsets;
+
+impl<K: Key> Options<K> {
+    /// Starts `call`, and uploads the keys.
+    pub(super) async fn start<'host>(
+        &self,
+        call: Call<'_, impl Plan>,
+        keys: &[K],
+    ) -> Result<Job<'host>> {
+        let mut job = call.start().await?;
+        // Unlike recorded work, this can report bad offsets that only the GPU has.
+        if let Layout::Segments { on_host: None, .. } = self.task.layout {
+            check_offsets(&job.read("offsets").await?, keys.len())?;
+        }
+        job.upload("keys", keys).await?;
+        Ok(job)
+    }
+}

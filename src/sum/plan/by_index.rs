@@ -1,0 +1,115 @@
+//! The choice among three methods of reducing by index. All give the same bits.
+
+use super::cells::{Cells, Chunk};
+use super::grouping::{Grouping, Sizes};
+use super::{Task, declare_report, groups};
+use crate::element::Format;
+use crate::error::Result;
+use crate::plan::{Profile, Work};
+use crate::shader::SumKernel;
+use crate::shader::codes::Total;
+use crate::sum::tuning;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    Direct,
+    Digits,
+    Sorted,
+}
+
+impl Method {
+    fn choose(profile: &Profile, task: Task) -> Self {
+        let knob = |knob| profile.get(knob);
+        let [cell_words, count_words] = Cells::words(task, task.results());
+        let small = knob(tuning::SMALL_WORDS);
+        let tiny = task.updates <= knob(tuning::DIRECT_UPDATES)
+            && task.results() <= knob(tuning::DIRECT_RESULTS);
+        // Cells must not take much longer than the updates do, nor pass the promised scratch: four
+        // times the arguments, less what allocation may round up.
+        let argument_words = (task.updates + task.values() + task.results()) as u64;
+        let affordable = cell_words / Total::FloatDigits.words() <= task.values()
+            && (cell_words + count_words) as u64 <= 4 * argument_words - argument_words / 8;
+        let dense = cell_words <= small || affordable;
+        let narrow = task.width < knob(tuning::SORTED_WIDTH) || task.values() <= small;
+        let [direct, digits] = match knob(tuning::METHOD) {
+            0 => [tiny, dense && narrow],
+            forced => [forced == 1, forced <= 2],
+        };
+        // The direct method's first result also writes the report.
+        if direct && task.targets > 0 {
+            Self::Direct
+        } else if digits && cell_words <= profile.max_len(Format::U32) {
+            Self::Digits
+        } else {
+            Self::Sorted
+        }
+    }
+}
+
+pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Result<()> {
+    let Task { reducer, updates, targets, width } = task;
+    let results = task.declare_results(work)?;
+    let indices = work.input("indices", Format::U32, updates)?;
+    let values = task.declare_values(work, task.values(), indices)?;
+    let report = declare_report(work, reporting)?;
+    match Method::choose(&work.profile, task) {
+        Method::Direct => {
+            let direct = work.dispatch(SumKernel::Direct(reducer.total()), groups(task.results()));
+            reducer
+                .write(direct, results)
+                .bind("indices", indices)
+                .bind("values", values)
+                .bind("report", report)
+                .set("width", width)
+                .set("target_count", targets)
+                .set("updates", updates);
+        }
+        Method::Digits => {
+            let arrays = Cells::words(task, task.results()).map(|words| work.scratch(words));
+            let cells = Cells::new(task, 0..task.results(), arrays);
+            cells.clear(work, report);
+            cells.add(work, &Chunk { first_value: 0, indices, values }, report);
+            cells.finish(work, results);
+        }
+        Method::Sorted => {
+            let sizes = Sizes { updates, targets };
+            sizes.check_fits(&work.profile)?;
+            let grouping = Grouping::new(sizes, sizes.words().map(|words| work.scratch(words)));
+            grouping.sort(work, indices, report);
+            grouping.reduce(work, task, values, results);
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shader::codes::Op;
+    use crate::sum::plan::Reducer;
+
+    #[test]
+    fn each_shape_of_work_gets_its_method() {
+        let profile = Profile::with_limits(&wgpu::Limits::default());
+        let shapes = [
+            (128, 1 << 15, 1, Method::Direct),
+            (129, 9, 1, Method::Digits),
+            (9, (1 << 15) + 1, 1, Method::Digits),
+            (1 << 24, 1 << 20, 1, Method::Digits),
+            (1 << 20, 1 << 20, 1, Method::Digits),
+            (1 << 20, 1 << 21, 1, Method::Sorted),
+            (1 << 24, 1 << 22, 1, Method::Sorted),
+            (1000, 30_000_000, 1, Method::Sorted),
+            (1 << 19, 1 << 10, 7, Method::Digits),
+            (1 << 19, 1 << 10, 8, Method::Sorted),
+        ];
+        for (updates, targets, width, method) in shapes {
+            let task =
+                Task { reducer: Reducer::new(Op::Sum, Format::F32), updates, targets, width };
+            assert_eq!(Method::choose(&profile, task), method, "{task:?}");
+            let work = Work::plan(profile.clone(), |work: &mut Work| plan(work, task, true));
+            let dispatches = work.unwrap().kernels().count();
+            assert_eq!(dispatches == 1, method == Method::Direct, "{task:?}");
+        }
+    }
+}

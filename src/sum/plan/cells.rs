@@ -1,0 +1,122 @@
+//! Totals in GPU memory that every update is added to with integer atomics.
+
+use std::ops::Range;
+
+use super::{REPORT_WORDS, Reducer, Task, groups};
+use crate::element::Format;
+use crate::plan::{Region, Work};
+use crate::shader::SumKernel;
+use crate::shader::codes::Op;
+use crate::sum::tuning;
+
+/// Enough to fill a large GPU.
+const BUSY_THREADS: usize = 1 << 18;
+
+/// The totals of a band of a task's results, which may begin and end inside a row.
+pub(super) struct Cells {
+    task: Task,
+    band: Range<usize>,
+    totals: Region,
+    /// The updates of each row, for a mean.
+    counts: Region,
+}
+
+/// Some of a task's values, which may begin and end inside a row, and the indices of those rows.
+pub(super) struct Chunk {
+    pub first_value: usize,
+    pub indices: Region,
+    pub values: Region,
+}
+
+/// The rows that a range of elements touches.
+pub(in crate::sum) fn rows_of(elements: &Range<usize>, width: usize) -> Range<usize> {
+    elements.start / width..elements.end.div_ceil(width)
+}
+
+impl Cells {
+    /// The words of totals and of counts that any band of `len` results needs, in whole vectors.
+    pub(super) fn words(task: Task, len: usize) -> [usize; 2] {
+        let rows = if task.reducer.op == Op::Mean { len.min(len / task.width + 2) } else { 0 };
+        // Saturates below the top, so that a 32-bit host can still round up and add.
+        let totals = len.saturating_mul(task.reducer.total().words()).min(usize::MAX / 2);
+        [totals, rows].map(|words| words.next_multiple_of(4))
+    }
+
+    /// The arrays have the lengths of [`Self::words`].
+    pub(super) fn new(task: Task, band: Range<usize>, [totals, counts]: [Region; 2]) -> Self {
+        Self { task, band, totals, counts }
+    }
+
+    /// Empties the cells and the report.
+    pub(super) fn clear(&self, work: &mut Work, report: Region) {
+        let mut clear = |cells: Region| {
+            let quads = cells.len() / 4;
+            work.dispatch(SumKernel::Clear, groups(quads).max(1))
+                .bind("cells", cells)
+                .bind("report", report)
+                .set("quads", quads);
+        };
+        clear(self.totals);
+        if self.counts.len() > 0 {
+            clear(self.counts);
+        }
+    }
+
+    pub(super) fn add(&self, work: &mut Work, chunk: &Chunk, report: Region) {
+        self.scatter(work, chunk, report);
+        if self.counts.len() == 0 {
+            return;
+        }
+        // A row that two chunks share is counted by the one that it begins in.
+        let width = self.task.width;
+        let shared = usize::from(!chunk.first_value.is_multiple_of(width));
+        let indices = chunk.indices.slice(shared, chunk.indices.len() - shared);
+        let counting = Self {
+            task: Task { reducer: Reducer::new(Op::Count, Format::U32), width: 1, ..self.task },
+            band: rows_of(&self.band, width),
+            totals: self.counts,
+            counts: self.counts,
+        };
+        let unread_report = work.scratch(REPORT_WORDS);
+        counting.scatter(work, &Chunk { first_value: 0, indices, values: indices }, unread_report);
+    }
+
+    fn scatter(&self, work: &mut Work, chunk: &Chunk, report: Region) {
+        let Task { reducer, targets, width, .. } = self.task;
+        let large = work.profile.max_threads >= SumKernel::scatter_threads(true)
+            && work.profile.workgroup_bytes >> 10 >= work.knob(tuning::LARGE_TABLE_KIB);
+        let threads = SumKernel::scatter_threads(large);
+        let all_rounds = chunk.values.len().div_ceil(SumKernel::ROUND * threads);
+        let rounds = (all_rounds * threads / BUSY_THREADS).min(work.knob(tuning::ROUNDS)).max(1);
+        let kernel = SumKernel::Scatter { total: reducer.total(), large };
+        reducer
+            .set_on(work.dispatch(kernel, all_rounds.div_ceil(rounds)))
+            .bind("indices", chunk.indices)
+            .bind("values", chunk.values)
+            .bind("cells", self.totals)
+            .bind("report", report)
+            .set("width", width)
+            .set("target_count", targets)
+            .set("first_cell", self.band.start)
+            .set("cell_count", self.band.len())
+            .set("value_count", chunk.values.len())
+            .set("first_update", chunk.first_value / width)
+            .set("first_column", chunk.first_value % width)
+            .set("rounds", rounds);
+    }
+
+    /// Joins the totals to the band's `results`.
+    pub(super) fn finish(&self, work: &mut Work, results: Region) {
+        let Task { reducer, width, .. } = self.task;
+        let finish = work.dispatch(SumKernel::Finish(reducer.total()), groups(self.band.len()));
+        reducer
+            .write(finish, results)
+            .bind("cells", self.totals)
+            .bind("owners", Region::EMPTY)
+            .bind("counts", self.counts)
+            .set("width", width)
+            .set("cell_count", self.band.len())
+            .set("first_column", self.band.start % width)
+            .set("owned", false);
+    }
+}

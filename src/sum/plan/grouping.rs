@@ -1,0 +1,113 @@
+//! Updates sorted by target, which turns a reduction by index into one by segment.
+
+use super::by_segment::{self, Segments};
+use super::{Task, declare_report, groups};
+use crate::element::Format;
+use crate::error::{Result, check_at_most};
+use crate::passes;
+use crate::passes::order::{self, Lines, Order, Payload, Sorting};
+use crate::plan::{Profile, Region, Work};
+use crate::shader::SumKernel;
+use crate::shader::codes::{NAN_BITS, Op};
+
+/// The arguments that hold a plan.
+pub(in crate::sum) const ARRAYS: [&str; 3] = ["plan.order", "plan.offsets", "plan.keys"];
+
+/// How many updates and targets there are, which decides how their segments are laid out.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sum) struct Sizes {
+    pub updates: usize,
+    pub targets: usize,
+}
+
+/// The arrays that group so many updates.
+pub(super) struct Grouping {
+    sizes: Sizes,
+    order: Region,
+    offsets: Region,
+    /// The sorted indices. Once the offsets are known, only sparse segments need them.
+    keys: Region,
+}
+
+impl Sizes {
+    /// Whether segments go by position rather than by target, so that unused targets cost nothing.
+    fn is_sparse(self) -> bool {
+        self.targets >= self.updates
+    }
+
+    /// The words of the order, the offsets and the keys that outlast the sort.
+    pub(in crate::sum) fn words(self) -> [usize; 3] {
+        let keys = if self.is_sparse() { self.updates } else { 0 };
+        [self.updates, self.updates.min(self.targets) + 1, keys]
+    }
+
+    pub(in crate::sum) fn check_fits(self, profile: &Profile) -> Result<()> {
+        profile.check_fits("indices", Format::U32, self.updates)?;
+        profile.check_fits("the plan's offsets", Format::U32, self.words()[1])?;
+        let what = "on this device, the number of targets";
+        check_at_most(what, self.targets, profile.max_len(Format::U32))
+    }
+
+    fn declare(self, work: &mut Work, written: bool) -> Result<Grouping> {
+        self.check_fits(&work.profile)?;
+        let declare = if written { Work::output } else { Work::input };
+        let [order, offsets, keys] =
+            [0, 1, 2].map(|at| declare(work, ARRAYS[at], Format::U32, self.words()[at]));
+        Ok(Grouping::new(self, [order?, offsets?, keys?]))
+    }
+}
+
+/// Fills a plan's arrays.
+pub(in crate::sum) fn plan_sorting(work: &mut Work, sizes: Sizes, reporting: bool) -> Result<()> {
+    let indices = work.input("indices", Format::U32, sizes.updates)?;
+    let report = declare_report(work, reporting)?;
+    sizes.declare(work, true).map(|grouping| grouping.sort(work, indices, report))
+}
+
+pub(in crate::sum) fn plan_reducing(work: &mut Work, task: Task) -> Result<()> {
+    let results = task.declare_results(work)?;
+    let grouping = Sizes { updates: task.updates, targets: task.targets }.declare(work, false)?;
+    let values = task.declare_values(work, task.values(), grouping.order)?;
+    grouping.reduce(work, task, values, results);
+    Ok(())
+}
+
+impl Grouping {
+    /// The arrays have the lengths of [`Sizes::words`].
+    pub(super) fn new(sizes: Sizes, [order, offsets, keys]: [Region; 3]) -> Self {
+        Self { sizes, order, offsets, keys }
+    }
+
+    pub(super) fn sort(&self, work: &mut Work, indices: Region, report: Region) {
+        let Sizes { updates, targets } = self.sizes;
+        let sparse = self.sizes.is_sparse();
+        let keys = if sparse { self.keys } else { work.scratch(updates) };
+        work.dispatch(SumKernel::Keys, groups(updates))
+            .bind("indices", indices)
+            .bind("keys", keys)
+            .set("updates", updates)
+            .set("target_count", targets);
+        let by_index = Order::unsigned(targets.max(1).ilog2() + 1);
+        let positions = Payload::Numbered { positions: self.order, origin: 0 };
+        let sorting = Sorting::in_place(by_index, Lines::Rows(updates), keys, positions);
+        work.scope(|work| order::sort(work, sorting));
+        work.dispatch(SumKernel::Bounds, groups(self.offsets.len()))
+            .bind("keys", keys)
+            .bind("order", self.order)
+            .bind("offsets", self.offsets)
+            .bind("report", report)
+            .set("updates", updates)
+            .set("target_count", targets)
+            .set("segments", self.offsets.len() - 1)
+            .set("sparse", sparse);
+    }
+
+    pub(super) fn reduce(&self, work: &mut Work, task: Task, values: Region, results: Region) {
+        let targets = self.sizes.is_sparse().then_some(self.keys);
+        if targets.is_some() && task.reducer.op == Op::Mean {
+            passes::fill(work, results, NAN_BITS);
+        }
+        let segments = Segments { offsets: self.offsets, order: Some(self.order), targets };
+        by_segment::reduce(work, task, segments, values, results);
+    }
+}

@@ -1,0 +1,88 @@
+//! Pure functions that describe a reduction as dispatches.
+
+pub(super) mod by_index;
+pub(super) mod by_segment;
+mod cells;
+pub(super) mod grouping;
+mod reducer;
+pub(super) mod stream;
+#[cfg(test)]
+mod tests;
+
+pub(super) use cells::rows_of;
+pub(super) use reducer::Reducer;
+
+use crate::element::Format;
+use crate::error::{Error, Result, check_at_least, check_at_most};
+use crate::plan::{Region, Work};
+use crate::shader::THREADS;
+
+/// The count of bad indices, and the position of the first.
+const REPORT_WORDS: usize = 2;
+
+/// A reduction of `updates` rows of `width` values into `targets` rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub reducer: Reducer,
+    pub updates: usize,
+    pub targets: usize,
+    pub width: usize,
+}
+
+impl Task {
+    pub(super) fn values(self) -> usize {
+        self.updates.saturating_mul(self.width)
+    }
+
+    pub(super) fn results(self) -> usize {
+        self.targets.saturating_mul(self.width)
+    }
+
+    /// Kernels number updates and results with a `u32`, also when they are streamed.
+    pub(super) fn check_countable(self) -> Result<()> {
+        check_at_most("the number of rows of values", self.updates, u32::MAX as usize)?;
+        check_at_most("the number of results", self.results(), u32::MAX as usize)
+    }
+
+    fn declare_results(self, work: &mut Work) -> Result<Region> {
+        check_width(self.width)?;
+        work.output("results", Format::U32, self.results())
+    }
+
+    /// A count has none, and its kernels get `stand_in`.
+    fn declare_values(self, work: &mut Work, len: usize, stand_in: Region) -> Result<Region> {
+        if self.reducer.takes_values() {
+            work.input("values", self.reducer.format, len)
+        } else {
+            Ok(stand_in)
+        }
+    }
+}
+
+fn check_width(width: usize) -> Result<()> {
+    check_at_least("the width of a row", width, 1)?;
+    check_at_most("the width of a row", width, i32::MAX as usize)
+}
+
+/// The rows in an array of `len` elements.
+pub(super) fn rows(name: &'static str, len: usize, width: usize) -> Result<usize> {
+    check_width(width)?;
+    if len.is_multiple_of(width) {
+        Ok(len / width)
+    } else {
+        Err(Error::PartialRow { name, len, row_len: width })
+    }
+}
+
+/// An argument if the caller wants a report, and else scratch.
+fn declare_report(work: &mut Work, wanted: bool) -> Result<Region> {
+    if wanted {
+        work.output("report", Format::U32, REPORT_WORDS)
+    } else {
+        Ok(work.scratch(REPORT_WORDS))
+    }
+}
+
+fn groups(threads: usize) -> usize {
+    threads.div_ceil(THREADS)
+}

@@ -1,0 +1,147 @@
+//! Takes samples from the host and results back, band by band.
+
+mod bands;
+mod parts;
+pub(super) mod segments;
+
+use std::ops::Range;
+
+use bands::{Band, Bands, Runs};
+use bytemuck::cast_slice;
+use parts::Parts;
+
+use super::options::Options;
+use super::plan::{Axes, Gather, Route};
+use super::{Sample, tuning};
+use crate::element::Format;
+use crate::error::{Error, Result, check_at_most, check_len};
+use crate::host::{Budget, zeroed};
+use crate::plan::Work;
+use crate::shape::Shape;
+
+/// A bound on the scratch that a sample takes while it is being sorted.
+const SORTING_BYTES_A_SAMPLE: usize = 32;
+
+impl<T: Sample> Options<T> {
+    /// Bands that fit the memory budget.
+    fn divide(&self, whole: Axes, counted: bool) -> Result<(Bands, Route)> {
+        let (profile, budget) = (self.gpu.profile(), Budget::of(&self.gpu));
+        let result_bytes = if counted { 8 } else { 4 };
+        let bytes = |band: Axes| {
+            band.samples() as u128 * size_of::<T>() as u128 + band.results() as u128 * result_bytes
+        };
+        let room = budget.for_band().bytes() as u128;
+        let small = room.min((profile.get(tuning::BAND_KIB) as u128) << 10);
+        let fits = |band: Axes| {
+            band.samples() <= profile.max_len(self.task.format)
+                && band.results() <= profile.max_len(Format::F32)
+                && bytes(band) <= room
+        };
+        let bands = Bands::new(whole, self.task.edge, |band| bytes(band) <= small, fits);
+        let most_batch = budget.for_band().holds(SORTING_BYTES_A_SAMPLE);
+        let route = Route { counted, vector_aligned: Some(true), most_batch };
+        let what = "under this memory budget, the size in bytes of the smallest band";
+        check_at_most(what, self.call(Ok(bands.largest()), route).job_bytes()?, budget.bytes())?;
+        Ok((bands, route))
+    }
+
+    pub(super) async fn run(&self, samples: &[T], shape: Shape) -> Result<Vec<f32>> {
+        let axes = self.axes(shape)?;
+        check_len("samples", samples.len(), axes.samples())?;
+        let mut results = zeroed(axes.results())?;
+        self.run_into(samples, shape, &mut results, None).await.map(|()| results)
+    }
+
+    pub(super) async fn run_into(
+        &self,
+        samples: &[T],
+        shape: Shape,
+        results: &mut [f32],
+        counts: Option<&mut [u32]>,
+    ) -> Result<()> {
+        let whole = self.axes(shape)?;
+        let total = whole.results();
+        check_len("samples", samples.len(), whole.samples())?;
+        check_outputs(results, counts.as_deref(), total)?;
+        if total > 0 {
+            let (bands, route) = self.divide(whole, counts.is_some())?;
+            let (mut results, mut counts) = (Parts::new(results), counts.map(Parts::new));
+            let mut job = self.call(Ok(bands.largest()), route).start().await?;
+            let mut done = 0;
+            for band in bands.iter(Runs::Joined) {
+                self.progress.report(done, total);
+                job.plan(|work: &mut Work| self.task.plan(work, band.axes, route))?;
+                let pieces = band.samples.into_iter().map(|run| cast_slice(&samples[run]));
+                job.upload_pieces("samples", pieces).await?;
+                job.submit().await?;
+                job.download_pieces("results", results.take(&band.results)).await?;
+                if let Some(counts) = &mut counts {
+                    job.download_pieces("counts", counts.take(&band.results)).await?;
+                }
+                done += band.axes.results();
+            }
+            job.finish().await?;
+        }
+        self.progress.report(total, total);
+        Ok(())
+    }
+
+    pub(super) async fn run_banded<E: From<Error>>(
+        &self,
+        shape: Shape,
+        mut read: impl FnMut(usize, &mut [T]) -> Result<(), E>,
+        mut write: impl FnMut(usize, &[f32], &[u32]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let whole = self.axes(shape)?;
+        let total = whole.results();
+        self.progress.report(0, total);
+        if total == 0 {
+            return Ok(());
+        }
+        let (bands, route) = self.divide(whole, true)?;
+        let largest = bands.largest();
+        let mut samples = zeroed(largest.samples())?;
+        let (mut results, mut counts) = (zeroed(largest.results())?, zeroed(largest.results())?);
+        let mut fetch = |band: Option<Band>, samples: &mut [T]| {
+            for (start, part) in band.iter().flat_map(|band| end_to_end(&band.samples)) {
+                read(start, &mut samples[part])?;
+            }
+            Ok::<_, E>(band)
+        };
+
+        let is_image = matches!(self.task.gather, Gather::Image { .. });
+        let has_frames = shape.outer() == 1 && shape.inner() > 1 && !is_image;
+        let mut bands = bands.iter(if has_frames { Runs::OnePerFrame } else { Runs::Joined });
+        let (mut next, mut done) = (fetch(bands.next(), &mut samples)?, 0);
+        while let Some(Band { axes, results: runs, .. }) = next {
+            let mut job = self.call(Ok(largest), route).start().await?;
+            job.plan(|work: &mut Work| self.task.plan(work, axes, route))?;
+            job.upload("samples", &samples[..axes.samples()]).await?;
+            job.submit().await?;
+            job.download("results", &mut results[..axes.results()]).await?;
+            job.download("counts", &mut counts[..axes.results()]).await?;
+            // The caller reads the next band while the GPU works on this one.
+            next = fetch(bands.next(), &mut samples)?;
+            job.finish().await?;
+            for (start, part) in end_to_end(&runs) {
+                write(start, &results[part.clone()], &counts[part])?;
+            }
+            done += axes.results();
+            self.progress.report(done, total);
+        }
+        Ok(())
+    }
+}
+
+/// Where each run starts in its whole array, and where it lies when the runs are laid end to end.
+fn end_to_end(runs: &[Range<usize>]) -> impl Iterator<Item = (usize, Range<usize>)> {
+    runs.iter().scan(0, |end, run| {
+        *end += run.len();
+        Some((run.start, *end - run.len()..*end))
+    })
+}
+
+pub(super) fn check_outputs(results: &[f32], counts: Option<&[u32]>, len: usize) -> Result<()> {
+    check_len("results", results.len(), len)?;
+    counts.map_or(Ok(()), |counts| check_len("counts", counts.len(), len))
+}

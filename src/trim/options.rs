@@ -1,0 +1,162 @@
+//! The options and the methods that stacks, rolling windows and image filters share.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::plan::{Axes, CALIBRATION, Gather, Route, Task};
+use super::{Edge, Sample, Statistic};
+use crate::call::Call;
+use crate::element::Format;
+use crate::error::{Error, Result};
+use crate::gpu::{Arguments, Context};
+use crate::plan::{Plan, Work};
+use crate::shape::Shape;
+
+#[derive(Clone, Default)]
+pub(super) struct Progress(pub Option<Arc<dyn Fn(usize, usize) + Send + Sync>>);
+
+impl Progress {
+    pub(super) fn report(&self, done: usize, total: usize) {
+        if let Some(report) = &self.0 {
+            report(done, total);
+        }
+    }
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.0.is_some() { "reported" } else { "not reported" })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Options<T> {
+    pub gpu: Context,
+    pub task: Task,
+    /// Any scale and offset.
+    arrays: Arguments,
+    pub progress: Progress,
+    sample: PhantomData<T>,
+}
+
+impl<T: Sample> Options<T> {
+    pub(super) fn new(gpu: &Context, gather: Gather, statistic: Statistic, edge: Edge) -> Self {
+        let (format, recipe) = (Format::of::<T>(), statistic.recipe());
+        let (min_count, centered, calibration, arrays, progress) = Default::default();
+        let task = Task { format, gather, recipe, min_count, edge, centered, calibration };
+        Self { gpu: gpu.clone(), task, arrays, progress, sample: PhantomData }
+    }
+
+    /// Uploads one of [`CALIBRATION`].
+    pub(super) fn calibrate(&mut self, which: usize, each_frame: &[f32]) {
+        let name = CALIBRATION[which];
+        let array = match each_frame.iter().position(|value| !value.is_finite()) {
+            Some(frame) => {
+                Err(Error::invalid(format!("{name}[{frame}]"), each_frame[frame], "finite"))
+            }
+            None => self.gpu.upload(each_frame),
+        };
+        let inserted = array.map(|array| self.arrays.insert(name, array.raw()));
+        self.task.calibration[which] = Some(inserted.map(|()| each_frame.len()));
+    }
+
+    pub(super) fn axes(&self, shape: Shape) -> Result<Axes> {
+        self.task.axes(&self.gpu.profile(), shape)
+    }
+
+    pub(super) fn call(&self, axes: Result<Axes>, route: Route) -> Call<'_, impl Plan> {
+        let plan = move |work: &mut Work| self.task.plan(work, axes.clone()?, route);
+        Call::holding(&self.gpu, self.arrays.clone(), plan)
+    }
+
+    pub(super) fn recorded_call(
+        &self,
+        shape: Shape,
+        counted: bool,
+        vector_aligned: Option<bool>,
+    ) -> Call<'_, impl Plan> {
+        self.call(self.axes(shape), Route { counted, vector_aligned, most_batch: usize::MAX })
+    }
+}
+
+/// The public methods of a struct whose field `options` is [`Options`].
+macro_rules! methods_on_shapes {
+    () => {
+        /// Gives NaN where fewer than `min_count` samples are present.
+        ///
+        /// By default all of them must be, so that a NaN spreads as in scipy and pandas. With 1,
+        /// missing samples are left out.
+        #[must_use]
+        pub fn min_count(mut self, min_count: usize) -> Self {
+            self.options.task.min_count = Some(min_count);
+            self
+        }
+
+        /// Calls `report(done, total)`, in results, as the bands of a call on host data go by.
+        #[must_use]
+        pub fn on_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+            self.options.progress.0 = Some(std::sync::Arc::new(report));
+            self
+        }
+
+        preparation!("this shape", shape: $crate::Shape);
+
+        with_blocking!(
+            /// The results for `samples`, which may be larger than the GPU's memory.
+            #[blocking(run)]
+            pub async fn run_async(&self, samples: &[T], shape: $crate::Shape) -> $crate::Result<Vec<f32>> {
+                self.options.run(samples, shape).await
+            }
+
+            /// [`run`](Self::run), into your slices.
+            ///
+            /// A count is the number of samples present, less those trimmed or clipped. It is 0
+            /// where too few were present.
+            #[blocking(run_into)]
+            pub async fn run_into_async(
+                &self,
+                samples: &[T],
+                shape: $crate::Shape,
+                results: &mut [f32],
+                counts: Option<&mut [u32]>,
+            ) -> $crate::Result<()> {
+                self.options.run_into(samples, shape, results, counts).await
+            }
+
+            /// [`run`](Self::run), for samples or results that are larger than the host's memory.
+            ///
+            /// `read(start, samples)` must fill `samples` from position `start` of the flat array.
+            /// With a shape of `frames(frames, pixels)` and more than one pixel, each call asks
+            /// for a band of one frame. `write(start, results, counts)` is given every result
+            /// once. The first error from either ends the call.
+            #[blocking(run_banded)]
+            pub async fn run_banded_async<E: From<$crate::Error>>(
+                &self,
+                shape: $crate::Shape,
+                read: impl FnMut(usize, &mut [T]) -> Result<(), E>,
+                write: impl FnMut(usize, &[f32], &[u32]) -> Result<(), E>,
+            ) -> Result<(), E> {
+                self.options.run_banded(shape, read, write).await
+            }
+        );
+
+        /// Records the work on GPU arrays into `encoder`, and submits nothing.
+        pub fn record(
+            &self,
+            encoder: &mut wgpu::CommandEncoder,
+            samples: &$crate::GpuArray<T>,
+            shape: $crate::Shape,
+            results: &$crate::GpuArray<f32>,
+            counts: Option<&$crate::GpuArray<u32>>,
+        ) -> $crate::Result<()> {
+            let aligned = samples.raw().is_vector_aligned();
+            let call = self.options.recorded_call(shape, counts.is_some(), Some(aligned));
+            call.with("samples", samples).with("results", results).with("counts", counts).record(encoder)
+        }
+
+        fn call(&self, shape: $crate::Shape) -> $crate::call::Call<'_, impl $crate::plan::Plan> {
+            self.options.recorded_call(shape, false, None)
+        }
+    };
+}

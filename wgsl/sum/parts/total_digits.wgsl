@@ -1,0 +1,121 @@
+// An exact running total, as signed 32-bit digits. A digit that overflows carries +1 or -1 upward,
+// so the digits depend on the order of the additions but the number they stand for does not.
+
+//#import lib/rounding
+
+//#if TOTAL_FLOAT_DIGITS
+// Digit 0 weighs 2^-157 rather than the least subnormal, 2^-149: that puts every value from 1/64
+// to 4 in a single digit. The last word is not a digit: it notes the infinities seen.
+const DIGITS = WORDS - 1u;
+const LOWEST_EXPONENT = -157;
+const EXPONENT_TO_PLACE = 7u;
+const PLUS_INFINITY = 1u;
+const MINUS_INFINITY = 2u;
+//#else
+const DIGITS = WORDS;
+const LOWEST_EXPONENT = 0;
+//#endif
+
+alias Total = array<u32, WORDS>;
+
+// One value, as amounts for a digit and the next.
+struct Term {
+    digit: u32,
+    low: u32,
+    high: u32,
+}
+
+//#if TOTAL_FLOAT_DIGITS
+// A mantissa with the sign of `bits`, shifted left by 0 to 31: the low and high words of an i64.
+fn spread(mantissa: u32, bits: u32, shift: u32) -> vec2u {
+    let sign = i32(bits) >> 31u;
+    let value = (i32(mantissa) ^ sign) - sign;
+    return vec2u(u32(value) << shift, u32((value >> 1u) >> (31u - shift)));
+}
+
+// The infinities that a value counts as; NaN counts as both.
+fn infinities(bits: u32) -> u32 {
+    if exponent_field(bits) != 255u { return 0u; }
+    if (bits << 9u) != 0u { return PLUS_INFINITY | MINUS_INFINITY; }
+    return PLUS_INFINITY << (bits >> 31u);
+}
+
+fn term(bits: u32) -> Term {
+    let place = max(exponent_field(bits), 1u) + EXPONENT_TO_PLACE;
+    let words = spread(mantissa_of(bits), bits, place & 31u);
+    // A low word whose top bit is set reads as a negative digit, which the next one makes up for.
+    return Term(place >> 5u, words.x, words.y + (words.x >> 31u));
+}
+//#else
+fn term(bits: u32) -> Term {
+    return Term(0u, bits, select(bits >> 31u, 0u, params.kind == KIND_SIGNED));
+}
+//#endif
+
+fn accumulate(total: ptr<function, Total>, bits: u32) {
+//#if TOTAL_FLOAT_DIGITS
+    if exponent_field(bits) == 255u {
+        (*total)[DIGITS] |= infinities(bits);
+        return;
+    }
+//#endif
+    var rest = term(bits);
+    while (rest.low | rest.high) != 0u && rest.digit < DIGITS {
+        let old = (*total)[rest.digit];
+        (*total)[rest.digit] = old + rest.low;
+        rest = Term(rest.digit + 1u, rest.high + carry(old, rest.low), 0u);
+    }
+}
+
+// The highest digit that is not zero, which has the total's sign; or zero.
+fn leading_digit(total: ptr<function, Total>) -> u32 {
+    var leading = 0u;
+    //#unroll
+    for (var k = 0u; k < WORDS; k++) {
+        if k < DIGITS && (*total)[k] != 0u { leading = (*total)[k]; }
+    }
+    return leading;
+}
+
+// The total, which is not zero and has the given sign. From the lowest up, signed digits become the
+// words of its size: a digit of the other sign borrows from the next, and a zero passes that on.
+fn precise_total(total: ptr<function, Total>, sign: u32) -> Precise {
+    var borrow = false;
+    var latest = vec4u();
+    var leading = vec4u();
+    var leading_place = 0u;
+    //#unroll
+    for (var k = 0u; k < WORDS; k++) {
+        if k < DIGITS {
+            let digit = (*total)[k];
+            let word = select(digit, 0u - digit, sign != 0u) - u32(borrow);
+            borrow = select((digit & SIGN_BIT) != sign, borrow, digit == 0u);
+            latest = vec4u(word, latest.xy, latest.z | latest.w);
+            if word != 0u {
+                leading = latest;
+                leading_place = 32u * k;
+            }
+        }
+    }
+    return normalized(sign, leading, i32(leading_place) + LOWEST_EXPONENT);
+}
+
+// The mean of `count` terms, or their sum joined to `previous`.
+fn result(total: ptr<function, Total>, previous: u32, count: u32) -> u32 {
+    if params.op == OP_MEAN && count == 0u { return NAN_BITS; }
+//#if TOTAL_FLOAT_DIGITS
+    if params.op != OP_MEAN {
+        if (leading_digit(total) | (*total)[DIGITS]) == 0u { return previous; }
+        accumulate(total, previous);
+    }
+    let seen = (*total)[DIGITS];
+    if seen == PLUS_INFINITY { return INFINITY_BITS; }
+    if seen == MINUS_INFINITY { return INFINITY_BITS | SIGN_BIT; }
+    if seen != 0u { return NAN_BITS; }
+//#endif
+    let leading = leading_digit(total);
+    if leading == 0u { return 0u; }
+    var number = precise_total(total, leading & SIGN_BIT);
+    if params.op == OP_MEAN { number = divided(number, count); }
+    return rounded(number);
+}
