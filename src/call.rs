@@ -1,10 +1,13 @@
 //! What every operation does with its plan: record it, prepare for it, or run it on slices.
 
+use std::collections::HashSet;
+use std::task::Poll;
+
 use crate::element::Element;
 use crate::error::Result;
 use crate::gpu::{Arguments, Context, GpuArray};
-use crate::host::{Job, plan_after_trial};
-use crate::plan::{Plan, Work};
+use crate::host::{Budget, Job, plan_after_trial, plan_hopefully};
+use crate::plan::{Plan, Sizes, Work};
 
 /// One call of an operation: its planner, and the GPU arrays that it has been given.
 pub(crate) struct Call<'a, P> {
@@ -46,12 +49,16 @@ impl<'a, P: Plan> Call<'a, P> {
         Ok(usize::try_from(arrays + work.scratch_bytes()).unwrap_or(usize::MAX))
     }
 
+    pub(crate) fn fits_budget(&self) -> bool {
+        self.job_bytes().is_ok_and(|bytes| bytes <= Budget::of(self.gpu).bytes())
+    }
+
     pub(crate) fn record(self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         self.gpu.record(encoder, &self.work()?, &self.arguments)
     }
 
     pub(crate) async fn prepare(self) -> Result<()> {
-        self.gpu.prepare(&plan_after_trial(self.gpu, self.plan).await?)
+        self.gpu.prepare(&plan_after_trial(self.gpu, self.plan).await?).await
     }
 
     /// A job that is ready for its uploads.
@@ -60,4 +67,33 @@ impl<'a, P: Plan> Call<'a, P> {
         let mut job = Job::new(self.gpu, self.arguments);
         job.load(work).map(|()| job)
     }
+}
+
+/// Prepares the call for `sizes`, and for each smaller size that needs another kernel.
+pub(crate) async fn prepare_up_to<'a, S: Sizes + Copy, P: Plan>(
+    sizes: S,
+    call: impl Fn(S) -> Call<'a, P>,
+) -> Result<()> {
+    call(sizes).prepare().await?;
+    let mut known = HashSet::new();
+    for smaller in sizes.ladder() {
+        let call = call(smaller);
+        // Not every size suits the options.
+        let kernels =
+            plan_hopefully(call.gpu, &call.plan).map_or(vec![], |work| work.kernels().collect());
+        if kernels.into_iter().fold(false, |any_new, kernel| known.insert(kernel) | any_new) {
+            call.prepare().await?;
+        }
+        yield_now().await;
+    }
+    Ok(())
+}
+
+/// There may be thousands of sizes to plan, and an executor has other tasks.
+async fn yield_now() {
+    let mut polls = [Poll::Pending].into_iter();
+    std::future::poll_fn(|context| {
+        polls.next().inspect(|_| context.waker().wake_by_ref()).unwrap_or(Poll::Ready(()))
+    })
+    .await
 }

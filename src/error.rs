@@ -44,7 +44,11 @@ pub enum Error {
     },
 
     /// An array has a different length than the other arguments call for.
-    #[error("`{name}` has {actual} elements, but {expected} are needed")]
+    #[error(
+        "`{name}` has {actual} element{}, but {expected} {} needed",
+        if *actual == 1 { "" } else { "s" },
+        if *expected == 1 { "is" } else { "are" }
+    )]
     LengthMismatch {
         /// The argument.
         name: &'static str,
@@ -55,7 +59,10 @@ pub enum Error {
     },
 
     /// An array does not divide into whole rows.
-    #[error("`{name}` has {len} elements, which is not a whole number of rows of {row_len}")]
+    #[error(
+        "`{name}` has {len} element{}, which is not a whole number of rows of {row_len}",
+        if *len == 1 { "" } else { "s" }
+    )]
     PartialRow {
         /// The argument.
         name: &'static str,
@@ -66,7 +73,7 @@ pub enum Error {
     },
 
     /// A size is past a limit of the device or of the operation.
-    #[error("{what} is {actual}, but at most {limit} is allowed")]
+    #[error("{what} is {actual}, but at most {limit} is allowed{}", remedy(what))]
     TooLarge {
         /// What was measured.
         what: String,
@@ -154,7 +161,10 @@ pub enum Error {
     },
 
     /// A range does not lie within its buffer or array.
-    #[error("the range {start}..{end} does not lie within 0..{len}")]
+    #[error(
+        "the range {start}..{end} does not lie within 0..{len}; \
+         `GpuArray::from_buffer` counts these in bytes, and `GpuArray::slice` in elements"
+    )]
     OutOfRange {
         /// Where the range starts.
         start: u64,
@@ -174,7 +184,7 @@ pub enum Error {
     },
 
     /// A buffer was created without a usage that the call needs.
-    #[error("the buffer needs the usage {usage}; add it where the buffer is created")]
+    #[error("{} needs the usage {usage}; add it where the buffer is created", buffer_with(usage))]
     MissingUsage {
         /// The name of the `wgpu::BufferUsages` flag.
         usage: &'static str,
@@ -197,11 +207,56 @@ pub enum Error {
         /// What went wrong.
         message: String,
     },
+
+    /// The driver ended some of a call's work early, so that its results cannot be trusted.
+    #[error(
+        "the driver ended the GPU's work before it was done, as a system does when the GPU is \
+         busy for too long or is reset; try again, with less else running on it"
+    )]
+    Interrupted,
+
+    /// The call was cancelled through `cancel_when`.
+    #[error("the call was cancelled")]
+    Cancelled,
+}
+
+/// How the description of a size begins where a binding limits it, and where a buffer does.
+pub(crate) const IN_A_BINDING: &str = "for one binding on this device";
+pub(crate) const IN_A_BUFFER: &str = "on this device, the size of a buffer in bytes";
+
+fn remedy(what: &str) -> &'static str {
+    if what.starts_with(IN_A_BINDING) {
+        "; give less at a time, open the device with the adapter's own \
+         `max_storage_buffer_binding_size`, or run a sum or a statistic on slices, which streams"
+    } else if what == IN_A_BUFFER {
+        "; use smaller arrays, or open the device with the adapter's own `max_buffer_size`"
+    } else {
+        ""
+    }
+}
+
+/// Each usage is asked for in one kind of place.
+fn buffer_with(usage: &str) -> &'static str {
+    match usage {
+        "STORAGE" => "the buffer given to `GpuArray::from_buffer`",
+        "COPY_DST" => "the buffer of the array given to `Context::write`",
+        _ => {
+            "the buffer of an array that is read back (by `Context::read`, or as the `offsets` of a sort on slices)"
+        }
+    }
 }
 
 impl Error {
     pub(crate) fn internal(message: impl Into<String>) -> Self {
         Self::Internal { message: message.into() }
+    }
+
+    /// Names the array for which wgpu refused some work. Its own words speak only of labels.
+    pub(crate) fn blaming(self, array: &str) -> Self {
+        let Self::Refused { message } = self else { return self };
+        let cause =
+            "is in a buffer that was destroyed, or that belongs to another context's device";
+        Self::Refused { message: format!("{array} {cause} ({})", message.trim()) }
     }
 
     pub(crate) fn invalid(

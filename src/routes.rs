@@ -33,11 +33,38 @@ macro_rules! preparation {
             pub async fn prepare_async(&self, $($size: $type),*) -> $crate::Result<()> {
                 self.call($($size),*).prepare().await
             }
+
+            /// [`prepare`](Self::prepare), for these sizes and all smaller ones, which may take other
+            /// kernels. `record` then compiles nothing for any of them.
+            #[blocking(prepare_up_to)]
+            pub async fn prepare_up_to_async(&self, $($size: $type),*) -> $crate::Result<()> {
+                $crate::call::prepare_up_to(($($size,)*), |($($size,)*)| self.call($($size),*)).await
+            }
         );
 
         #[doc = concat!("The bytes of GPU scratch that recorded work on ", $sizes, " needs.")]
         pub fn scratch_bytes(&self, $($size: $type),*) -> $crate::Result<u64> {
             Ok(self.call($($size),*).work()?.scratch_bytes())
+        }
+    };
+}
+
+/// The builder methods that watch a call on slices, for an operation whose context is at this path.
+macro_rules! watching {
+    ($unit:literal, $($field:ident).+) => {
+        #[doc = concat!("Calls `report(done, total)`, in ", $unit, ", as a call on slices goes on.")]
+        #[must_use]
+        pub fn on_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+            self.$($field).+.watchers.progress = Some(std::sync::Arc::new(report));
+            self
+        }
+
+        /// Asks `cancelled()` between the submissions of a call on slices. Once it is true, the call
+        /// ends with [`Error::Cancelled`](crate::Error::Cancelled), and the context stays usable.
+        #[must_use]
+        pub fn cancel_when(mut self, cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+            self.$($field).+.watchers.cancelled = Some(std::sync::Arc::new(cancelled));
+            self
         }
     };
 }

@@ -1,7 +1,9 @@
 //! Hooks for this crate's own tests and benchmarks. Nothing here is promised to stay.
 
-pub use crate::gpu::Options;
+use std::sync::atomic::Ordering::Relaxed;
+
 pub use crate::gpu::memory::MemoryUse;
+pub use crate::gpu::{Options, Rewriting};
 use crate::gpu::{Timeline, lock};
 pub use crate::plan::Knob;
 use crate::shader::Kernel;
@@ -24,7 +26,17 @@ pub mod knobs {
 }
 
 pub async fn open(options: &Options) -> Result<Context> {
-    Context::open(options).await
+    let gpu = Context::open(options).await?;
+    if options.rewriting.is_some() {
+        let words = gpu.zeros::<u32>(4)?;
+        gpu.shared.witness.get_or_init(|| words.buffer().clone());
+    }
+    Ok(gpu)
+}
+
+/// The four words that rewritten kernels may write to.
+pub fn witness(gpu: &Context) -> Option<GpuArray<u32>> {
+    gpu.shared.witness.get().map(|buffer| GpuArray::owning(buffer.clone(), 4))
 }
 
 /// A context that shares everything with `gpu`, but plans with these settings.
@@ -32,9 +44,33 @@ pub fn tuned(gpu: &Context, settings: &[(Knob, u32)]) -> Context {
     gpu.tuned(settings)
 }
 
-/// Whether the sorts with subgroups passed their check, once it has run.
+/// Whether every kernel with subgroups that has been tried passed, once one has been.
 pub fn subgroup_sorts_work(gpu: &Context) -> Option<bool> {
-    gpu.shared.subgroup_sorts_work.get().copied()
+    trials(gpu).into_iter().map(|(_, passed)| passed).reduce(|all, passed| all && passed)
+}
+
+pub fn trials(gpu: &Context) -> Vec<(Variant, bool)> {
+    gpu.profile().trials.iter().map(|(&kernel, &passed)| (Variant(kernel), passed)).collect()
+}
+
+/// Each variant that has been compiled, and the thread that did it.
+pub fn compiled(gpu: &Context) -> Vec<(Variant, std::thread::ThreadId)> {
+    gpu.shared
+        .pipelines
+        .compiled()
+        .into_iter()
+        .map(|(kernel, thread)| (Variant(kernel), thread))
+        .collect()
+}
+
+/// How many submissions the context has made.
+pub fn submissions(gpu: &Context) -> u64 {
+    gpu.shared.queue.submitted.load(Relaxed)
+}
+
+/// Has one of the coming submissions do nothing, counting the next as 0, as if the driver had ended it.
+pub fn cut_short(gpu: &Context, coming: u64) {
+    gpu.shared.queue.cut_short.store(submissions(gpu).saturating_add(coming), Relaxed);
 }
 
 pub fn memory_use(gpu: &Context) -> MemoryUse {
@@ -71,7 +107,7 @@ pub async fn time_dispatches(
 }
 
 /// One entry of the closed list of kernels.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant(Kernel);
 
 impl Variant {

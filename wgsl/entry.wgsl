@@ -1,7 +1,9 @@
-// The entry point of every variant. It calls `kernel` in each workgroup of the dispatch.
+// The entry point of every variant. It calls `kernel` in each workgroup. A dispatch may be run a
+// range of workgroups at a time.
 
 struct Params {
-    groups: u32,
+    first_group: u32,
+    end_group: u32,
 }
 
 @compute @workgroup_size(THREADS)
@@ -17,8 +19,8 @@ fn main(
 //#endif
 ) {
     // More than 65,535 workgroups are folded into two dimensions, so a few at the end are spare.
-    let group = id.y * grid.x + id.x;
-    if group >= params.groups { return; }
+    let group = params.first_group + id.y * grid.x + id.x;
+    if group >= params.end_group { return; }
 //#if SUBGROUPS
     kernel(group, subgroup, lane, lanes);
 //#else

@@ -16,6 +16,18 @@ pub struct Options {
     pub runtime_checks: bool,
     /// Fills scratch with garbage before each operation.
     pub dirty_scratch: bool,
+    /// For checks and emulation that a test adds to the kernels.
+    pub rewriting: Option<Rewriting>,
+}
+
+/// Changes to every kernel before it is compiled.
+#[derive(Clone, Copy, Debug)]
+pub struct Rewriting {
+    /// From a variant's name and its WGSL. The result may declare one more storage array, at the
+    /// next binding, and finds the context's witness there.
+    pub wgsl: fn(&str, String) -> String,
+    /// What planners are told of subgroups, in place of what the device says.
+    pub subgroup_sizes: Option<(u32, u32)>,
 }
 
 const KERNEL_FEATURES: Features = Features::SUBGROUP;
@@ -83,11 +95,13 @@ pub(super) async fn open(options: &Options) -> Result<(wgpu::Device, wgpu::Queue
         .map_err(|error| Error::Refused { message: error.to_string() })
 }
 
-pub(super) fn profile(device: &wgpu::Device) -> Profile {
+pub(super) fn profile(device: &wgpu::Device, options: &Options) -> Profile {
     let info = device.adapter_info();
     let sizes = (info.subgroup_min_size, info.subgroup_max_size);
+    let pretended = options.rewriting.and_then(|rewriting| rewriting.subgroup_sizes);
     Profile {
-        subgroup_sizes: device.features().contains(Features::SUBGROUP).then_some(sizes),
+        subgroup_sizes: pretended
+            .or(device.features().contains(Features::SUBGROUP).then_some(sizes)),
         ..Profile::with_limits(&device.limits())
     }
 }

@@ -108,7 +108,7 @@ impl<T: Element> GpuArray<T> {
         Self { padded: true, ..Self::within(buffer, 0, len) }
     }
 
-    pub(super) fn is_padded(&self) -> bool {
+    pub(crate) fn is_padded(&self) -> bool {
         self.padded
     }
 

@@ -1,5 +1,6 @@
 //! The device, and everything that is kept between calls.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -7,15 +8,19 @@ use wgpu::BufferUsages;
 
 use super::adapter::{self, Options};
 use super::array::GpuArray;
+use super::background::{Background, detach};
 use super::copier::Copier;
-use super::faults;
+use super::lock::lock;
 use super::memory::{ARRAY_USAGE, Memory};
 use super::pipelines::Pipelines;
-use super::poller::Poller;
+use super::queue::Queue;
 use super::timeline::Timeline;
+use super::timing::Timing;
+use super::watchers::Watchers;
 use crate::element::Element;
-use crate::error::{Error, Result, check_len};
-use crate::plan::{Knob, Profile};
+use crate::error::{Error, Result};
+use crate::plan::{Knob, Pace, Profile};
+use crate::shader::Kernel;
 
 const SMALLEST_BUDGET: u64 = 4 << 20;
 
@@ -36,23 +41,26 @@ const SMALLEST_BUDGET: u64 = 4 << 20;
 pub struct Context {
     pub(crate) shared: Arc<Shared>,
     knobs: Arc<[(Knob, u32)]>,
+    /// Set only in the clone that an operation holds.
+    pub(crate) watchers: Watchers,
 }
 
 pub(crate) struct Shared {
+    pub(super) background: Background,
     device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub queue: Queue,
     pub(super) limits: wgpu::Limits,
     profile: Profile,
     pub(super) dirty_scratch: bool,
-    pub(super) pipelines: Pipelines,
-    /// Unset until the sorts that use subgroups have been tried on this device.
-    pub subgroup_sorts_work: OnceLock<bool>,
+    pub pipelines: Arc<Pipelines>,
+    trials: Mutex<Arc<HashMap<Kernel, bool>>>,
+    pub pace: Mutex<Pace>,
     pub memory: Memory,
     pub copier: Copier,
-    pub poller: Poller,
     pub timeline: Mutex<Option<Timeline>>,
-    #[cfg(not(target_family = "wasm"))]
-    pub timing: Mutex<Option<super::timing::Timing>>,
+    pub timing: Mutex<Option<Timing>>,
+    /// Bound to every kernel that a test has rewritten.
+    pub witness: OnceLock<wgpu::Buffer>,
 }
 
 impl Context {
@@ -85,32 +93,34 @@ impl Context {
 
     /// [`adapters`](Self::adapters), without blocking.
     pub async fn adapters_async() -> Vec<wgpu::AdapterInfo> {
-        adapter::list().await
+        detach(adapter::list).await.unwrap_or_default()
     }
 
     pub(crate) async fn open(options: &Options) -> Result<Self> {
-        let (device, queue) = adapter::open(options).await?;
+        let asked = options.clone();
+        let (device, queue) = detach(|| async move { adapter::open(&asked).await }).await??;
         Ok(Self::adopt(device, queue, options))
     }
 
     #[cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
     fn adopt(device: wgpu::Device, queue: wgpu::Queue, options: &Options) -> Self {
         let shared = Shared {
+            background: Background::default(),
+            queue: Queue::new(&device, queue),
             limits: device.limits(),
-            profile: adapter::profile(&device),
+            profile: adapter::profile(&device, options),
             dirty_scratch: options.dirty_scratch,
-            pipelines: Pipelines::new(options.runtime_checks),
-            subgroup_sorts_work: OnceLock::new(),
+            pipelines: Arc::new(Pipelines::new(&device, options)),
+            trials: Mutex::default(),
+            pace: Mutex::default(),
             memory: Memory::new(&device),
             copier: Copier::default(),
-            poller: Poller::new(&device),
             timeline: Mutex::default(),
-            #[cfg(not(target_family = "wasm"))]
             timing: Mutex::default(),
+            witness: OnceLock::new(),
             device,
-            queue,
         };
-        Self { shared: Arc::new(shared), knobs: Arc::new([]) }
+        Self { shared: Arc::new(shared), knobs: Arc::new([]), watchers: Watchers::default() }
     }
 
     /// The device, for making encoders and buffers.
@@ -120,7 +130,7 @@ impl Context {
 
     /// The queue, for submitting recorded work.
     pub fn queue(&self) -> &wgpu::Queue {
-        &self.shared.queue
+        &self.shared.queue.raw
     }
 
     /// The adapter's name, kind, back end and driver.
@@ -135,32 +145,6 @@ impl Context {
         let usage =
             ARRAY_USAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
         Ok(GpuArray::owning(self.shared.memory.buffer("rankfold array", size, usage)?, len))
-    }
-
-    /// A new array that holds `data`. It does not wait for the GPU.
-    pub fn upload<T: Element>(&self, data: &[T]) -> Result<GpuArray<T>> {
-        let array = self.zeros(data.len())?;
-        self.write(&array, data).map(|()| array)
-    }
-
-    /// Overwrites `array` with `data`, ahead of the next submission. It does not wait for the GPU.
-    ///
-    /// The buffer needs the usage `COPY_DST`, and the array must cover whole 32-bit words, unless
-    /// it is all of an array from [`zeros`](Self::zeros) or [`upload`](Self::upload).
-    pub fn write<T: Element>(&self, array: &GpuArray<T>, data: &[T]) -> Result<()> {
-        check_len("data", data.len(), array.len())?;
-        let raw = array.raw();
-        raw.require(BufferUsages::COPY_DST)?;
-        if !raw.offset.is_multiple_of(4) {
-            return Err(Error::Misaligned { offset: raw.offset, alignment: 4 });
-        }
-        if !raw.bytes.is_multiple_of(4) && !array.is_padded() {
-            return Err(Error::Misaligned { offset: raw.offset + raw.bytes, alignment: 4 });
-        }
-        faults::catch(self.device(), || {
-            raw.write(self.queue(), bytemuck::cast_slice(data));
-            Ok(())
-        })
     }
 
     /// Bounds the GPU and staging memory of a call on slices that can work in bands. The default
@@ -183,18 +167,20 @@ impl Context {
     }
 
     pub(crate) fn profile(&self) -> Profile {
-        Profile {
-            subgroup_sorts_checked: self.shared.subgroup_sorts_work.get() == Some(&true),
-            knobs: self.knobs.clone(),
-            ..self.shared.profile.clone()
-        }
+        let (profile, trials) = (&self.shared.profile, lock(&self.shared.trials).clone());
+        // Where subgroups have only one size, a kernel that has passed vouches for the others.
+        let is_fixed = profile.subgroup_sizes.is_some_and(|(least, most)| least == most);
+        let trusts_untried =
+            is_fixed && !trials.is_empty() && trials.values().all(|&passed| passed);
+        Profile { trials, trusts_untried, knobs: self.knobs.clone(), ..profile.clone() }
+    }
+
+    pub(crate) fn note_trial(&self, kernel: Kernel, passed: bool) {
+        Arc::make_mut(&mut lock(&self.shared.trials)).insert(kernel, passed);
     }
 
     pub(crate) fn tuned(&self, knobs: &[(Knob, u32)]) -> Self {
-        Self {
-            shared: self.shared.clone(),
-            knobs: self.knobs.iter().chain(knobs).copied().collect(),
-        }
+        Self { knobs: self.knobs.iter().chain(knobs).copied().collect(), ..self.clone() }
     }
 }
 

@@ -51,3 +51,36 @@ pub(crate) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>)
 pub(crate) fn catch<T>(_: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> Result<T> {
     calls()
 }
+
+/// A handle to `device` that shares no list of buffers with it, for creating one buffer.
+///
+/// `Device::destroy` panics if a buffer on its list is being viewed, as another thread may be doing
+/// with ours. And every buffer that is dropped costs a pass over the list.
+pub(super) fn detached(device: &wgpu::Device) -> wgpu::Device {
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(core) = device.as_core() {
+        return wgpu::Device::from_core(core);
+    }
+    device.clone()
+}
+
+/// Whether `buffer` is alive and belongs to `device`. wgpu tells only by refusing to use it.
+pub(super) fn is_usable(device: &wgpu::Device, buffer: &wgpu::Buffer) -> bool {
+    let ty = wgpu::BufferBindingType::Storage { read_only: true };
+    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let entries = &[wgpu::BindGroupLayoutEntry {
+        binding: 0,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty,
+        count: None,
+    }];
+    let word = wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(4) };
+    let bind = || {
+        let layout = &device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+        let entries =
+            &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(word) }];
+        Ok(device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }))
+    };
+    catch(device, bind).is_ok()
+}

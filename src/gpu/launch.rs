@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::array::RawArray;
 use super::pipelines::Pipeline;
-use crate::error::{Error, Result};
-use crate::plan::{Dispatch, Region, Storage};
+use crate::error::{Error, IN_A_BINDING, Result};
+use crate::plan::{Region, Slice, Storage};
 
 /// A multiple of every device's offset alignment, for uniform and storage bindings alike.
 const SLOT_BYTES: u64 = 256;
@@ -28,6 +28,7 @@ pub(super) struct Places<'a> {
     pub arguments: &'a [&'a RawArray],
     pub scratch: &'a [wgpu::Buffer],
     pub placeholders: [wgpu::Buffer; 2],
+    pub witness: Option<&'a wgpu::Buffer>,
 }
 
 impl Places<'_> {
@@ -49,8 +50,9 @@ impl Places<'_> {
         let needed = (lead + region.bytes() as u64).next_multiple_of(4);
         let (offset, limit) = (start - lead, self.limits.max_storage_buffer_binding_size);
         if needed > limit {
-            let what =
-                "on this device, the size in bytes of a binding, from an aligned offset,".into();
+            let what = format!(
+                "{IN_A_BINDING}, the size in bytes of an array and the {lead} that align it"
+            );
             return Err(Error::TooLarge { what, actual: needed, limit });
         }
         // Whole vectors where the buffer has them, for kernels that load four words at once.
@@ -61,7 +63,7 @@ impl Places<'_> {
 
 /// One dispatch, with its arrays found and its parameters written.
 pub(super) struct Launch<'a> {
-    pub dispatch: &'a Dispatch,
+    pub slice: Slice<'a>,
     pipeline: Arc<Pipeline>,
     spans: Vec<Span<'a>>,
     params_offset: u32,
@@ -72,22 +74,24 @@ impl<'a> Launch<'a> {
     /// Appends its parameters to `words`.
     pub(super) fn new(
         places: &'a Places<'a>,
-        dispatch: &'a Dispatch,
+        slice: Slice<'a>,
         pipeline: Arc<Pipeline>,
         words: &mut Vec<u32>,
     ) -> Result<Self> {
         let interface = &pipeline.interface;
-        let regions = dispatch.regions(interface)?.into_iter().zip(&interface.arrays).enumerate();
+        let regions =
+            slice.dispatch.regions(interface)?.into_iter().zip(&interface.arrays).enumerate();
         let spans = regions.map(|(at, (region, array))| places.span(region, at, array.writable));
-        let (spans, leads): (Vec<_>, Vec<_>) = spans.collect::<Result<_>>()?;
+        let (mut spans, leads): (Vec<_>, Vec<_>) = spans.collect::<Result<_>>()?;
+        spans.extend(places.witness.map(|buffer| Span { buffer, offset: 0, size: buffer.size() }));
 
         let offset = 4 * words.len();
-        dispatch.write_params(interface, &leads, words)?;
+        slice.dispatch.write_params(interface, &leads, &slice.groups, words)?;
         words.resize(words.len().next_multiple_of(SLOT_BYTES as usize / 4), 0);
         let params_offset =
             offset.try_into().map_err(|_| Error::internal("the parameters pass 4 GiB"))?;
         let params_size = (4 * words.len() - offset) as u64;
-        Ok(Self { dispatch, pipeline, spans, params_offset, params_size })
+        Ok(Self { slice, pipeline, spans, params_offset, params_size })
     }
 
     /// Launches that differ only in their parameters share a bind group, which is slow to make.
@@ -128,7 +132,7 @@ impl<'a> Launch<'a> {
     pub(super) fn encode(&self, pass: &mut wgpu::ComputePass<'_>, bind_group: &wgpu::BindGroup) {
         pass.set_pipeline(&self.pipeline.pipeline);
         pass.set_bind_group(0, bind_group, &[self.params_offset]);
-        let groups = self.dispatch.groups;
+        let groups = self.slice.groups.len();
         let rows = groups.div_ceil(MAX_GRID_SIDE);
         pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
     }

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod array;
+mod background;
 mod context;
 pub(crate) mod copier;
 pub(crate) mod faults;
@@ -10,16 +11,18 @@ mod lock;
 pub(crate) mod memory;
 mod pipelines;
 mod poller;
+mod queue;
 mod recorder;
 mod timeline;
-#[cfg(not(target_family = "wasm"))]
 mod timing;
+mod watchers;
 
-pub use adapter::Options;
+pub use adapter::{Options, Rewriting};
 pub use array::GpuArray;
 pub(crate) use array::{Arguments, RawArray};
 pub use context::Context;
 pub(crate) use lock::lock;
+pub(crate) use queue::Submission;
+pub(crate) use recorder::Recording;
 pub(crate) use timeline::Timeline;
-#[cfg(not(target_family = "wasm"))]
 pub use timing::Timing;

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock, Mutex};
 
+use super::adapter::Options;
 use super::faults;
 use super::lock::lock;
 use crate::error::Result;
@@ -12,22 +13,24 @@ pub(super) struct Pipeline {
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
     pub interface: Interface,
+    pub compiled_on: std::thread::ThreadId,
 }
 
 /// Locked while its kernel compiles, so that threads wait only for the kernel that they need.
 type Entry = Arc<Mutex<Option<Arc<Pipeline>>>>;
 
-pub(super) struct Pipelines {
+pub(crate) struct Pipelines {
+    device: wgpu::Device,
+    options: Options,
     entries: Mutex<HashMap<Kernel, Entry>>,
-    runtime_checks: bool,
 }
 
 impl Pipelines {
-    pub(super) fn new(runtime_checks: bool) -> Self {
-        Self { entries: Mutex::default(), runtime_checks }
+    pub(super) fn new(device: &wgpu::Device, options: &Options) -> Self {
+        Self { device: device.clone(), options: options.clone(), entries: Mutex::default() }
     }
 
-    pub(super) fn get(&self, device: &wgpu::Device, kernel: Kernel) -> Result<Arc<Pipeline>> {
+    pub(super) fn get(&self, kernel: Kernel) -> Result<Arc<Pipeline>> {
         let entry = lock(&self.entries).entry(kernel).or_default().clone();
         let mut entry = lock(&entry);
         if let Some(pipeline) = &*entry {
@@ -36,37 +39,49 @@ impl Pipelines {
         static LISTED: LazyLock<HashSet<Kernel>> =
             LazyLock::new(|| Kernel::all().into_iter().collect());
         debug_assert!(LISTED.contains(&kernel), "{kernel:?} is missing from the list of variants");
-        let pipeline = faults::catch(device, || self.compile(device, kernel))?;
+        let pipeline = faults::catch(&self.device, || self.compile(kernel))?;
         Ok(entry.insert(Arc::new(pipeline)).clone())
     }
 
-    /// Compiles the kernels that are new side by side, which shortens a first call.
-    #[cfg(not(target_family = "wasm"))]
-    pub(super) fn warm(&self, device: &wgpu::Device, kernels: impl Iterator<Item = Kernel>) {
+    /// Those of `kernels` for which [`get`](Self::get) would compile or wait.
+    pub(super) fn missing(&self, kernels: impl Iterator<Item = Kernel>) -> HashSet<Kernel> {
         let entries = lock(&self.entries);
-        let new: HashSet<Kernel> = kernels.filter(|kernel| !entries.contains_key(kernel)).collect();
-        drop(entries);
-        if new.len() > 1 {
+        let is_ready = |entry: &Entry| entry.try_lock().is_ok_and(|pipeline| pipeline.is_some());
+        kernels.filter(|kernel| !entries.get(kernel).is_some_and(is_ready)).collect()
+    }
+
+    /// Compiles side by side, which shortens a first call. A browser does that by itself.
+    pub(super) fn compile_all(&self, kernels: &HashSet<Kernel>) -> Result<()> {
+        if cfg!(not(target_family = "wasm")) && kernels.len() > 1 {
             std::thread::scope(|scope| {
-                // After a failure here, `get` compiles the kernel again and reports it.
-                for kernel in new {
-                    let compile = move || drop(self.get(device, kernel));
+                // After a failure here, the kernel is compiled again below, which reports it.
+                for &kernel in kernels {
+                    let compile = move || drop(self.get(kernel));
                     drop(std::thread::Builder::new().spawn_scoped(scope, compile));
                 }
             });
         }
+        kernels.iter().try_for_each(|&kernel| self.get(kernel).map(drop))
     }
 
-    /// A browser compiles in the background by itself.
-    #[cfg(target_family = "wasm")]
-    pub(super) fn warm(&self, _: &wgpu::Device, _: impl Iterator<Item = Kernel>) {}
+    /// Each compiled kernel, and the thread that compiled it.
+    pub(crate) fn compiled(&self) -> Vec<(Kernel, std::thread::ThreadId)> {
+        let compiled =
+            |(&kernel, entry): (_, &Entry)| Some((kernel, lock(entry).as_ref()?.compiled_on));
+        lock(&self.entries).iter().filter_map(compiled).collect()
+    }
 
-    fn compile(&self, device: &wgpu::Device, kernel: Kernel) -> Result<Pipeline> {
-        let name = format!("{kernel:?}");
+    fn compile(&self, kernel: Kernel) -> Result<Pipeline> {
+        let (device, name) = (&self.device, format!("{kernel:?}"));
         let label = Some(name.as_str());
         let source = kernel.source();
-        let wgsl = source.wgsl()?;
+        let mut wgsl = source.wgsl()?;
         let interface = Interface::of(&wgsl)?;
+        let mut witness = None;
+        if let Some(rewriting) = self.options.rewriting {
+            wgsl = (rewriting.wgsl)(&name, wgsl);
+            witness = Some(wgpu::BufferBindingType::Storage { read_only: false });
+        }
 
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
@@ -81,7 +96,7 @@ impl Pipelines {
         let arrays = interface.arrays.iter();
         let arrays =
             arrays.map(|array| wgpu::BufferBindingType::Storage { read_only: !array.writable });
-        let types = [wgpu::BufferBindingType::Uniform].into_iter().chain(arrays);
+        let types = [wgpu::BufferBindingType::Uniform].into_iter().chain(arrays).chain(witness);
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label,
@@ -94,7 +109,7 @@ impl Pipelines {
                 bind_group_layouts: &[Some(&layout)],
                 immediate_size: 0,
             })),
-            module: &self.module(device, label, format!("{}{wgsl}", source.target_prefix())),
+            module: &self.module(label, format!("{}{wgsl}", source.target_prefix())),
             entry_point: Some("main"),
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &[],
@@ -102,25 +117,20 @@ impl Pipelines {
             },
             cache: None,
         });
-        Ok(Pipeline { pipeline, layout, interface })
+        Ok(Pipeline { pipeline, layout, interface, compiled_on: std::thread::current().id() })
     }
 
     #[allow(unsafe_code)]
-    fn module(
-        &self,
-        device: &wgpu::Device,
-        label: Option<&str>,
-        wgsl: String,
-    ) -> wgpu::ShaderModule {
+    fn module(&self, label: Option<&str>, wgsl: String) -> wgpu::ShaderModule {
         let descriptor =
             wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(wgsl.into()) };
         let checks = wgpu::ShaderRuntimeChecks {
-            bounds_checks: self.runtime_checks,
-            force_loop_bounding: self.runtime_checks,
+            bounds_checks: self.options.runtime_checks,
+            force_loop_bounding: self.options.runtime_checks,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
         // SAFETY: only this crate's kernels come here. Their loops end, the recorder checks every
         // array's length, and they check each index, offset and count that comes from a caller.
-        unsafe { device.create_shader_module_trusted(descriptor, checks) }
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
 }

@@ -2,34 +2,42 @@
 //!
 //! Natively nothing completes unless someone polls the device, so a thread does. A browser needs none.
 
-pub(crate) use platform::Poller;
+pub(in crate::gpu) use platform::Poller;
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {
     use std::panic::{AssertUnwindSafe, catch_unwind};
-    use std::sync::{OnceLock, mpsc};
+    use std::sync::{Arc, OnceLock, RwLock, mpsc};
     use std::thread::JoinHandle;
+    use std::time::Duration;
 
     use futures_intrusive::channel::shared::{OneshotSender, oneshot_channel};
 
     use crate::error::{Error, Result};
 
+    /// How long a poll may keep other threads from mapping.
+    const TURN: Duration = Duration::from_millis(1);
+
     type Request = (Option<wgpu::SubmissionIndex>, OneshotSender<bool>);
 
     /// Starts its thread at first need.
-    pub(crate) struct Poller {
+    pub(in crate::gpu) struct Poller {
         device: wgpu::Device,
+        turns: Arc<RwLock<()>>,
         thread: OnceLock<Option<(mpsc::Sender<Request>, JoinHandle<()>)>>,
     }
 
     impl Poller {
-        pub(crate) fn new(device: &wgpu::Device) -> Self {
-            Self { device: device.clone(), thread: OnceLock::new() }
+        pub(in crate::gpu) fn new(device: &wgpu::Device, turns: &Arc<RwLock<()>>) -> Self {
+            Self { device: device.clone(), turns: turns.clone(), thread: OnceLock::new() }
         }
 
-        /// Returns once `submission` (or all work) is done and its callbacks are on their way.
-        pub(crate) async fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
-            let started = self.thread.get_or_init(|| start(self.device.clone()));
+        pub(in crate::gpu) async fn wait(
+            &self,
+            submission: Option<wgpu::SubmissionIndex>,
+        ) -> Result<()> {
+            let started =
+                self.thread.get_or_init(|| start(self.device.clone(), self.turns.clone()));
             let (requests, _) =
                 started.as_ref().ok_or_else(|| Error::internal("cannot start a thread"))?;
             let (reply, done) = oneshot_channel();
@@ -38,14 +46,27 @@ mod platform {
         }
     }
 
-    fn start(device: wgpu::Device) -> Option<(mpsc::Sender<Request>, JoinHandle<()>)> {
+    fn start(
+        device: wgpu::Device,
+        turns: Arc<RwLock<()>>,
+    ) -> Option<(mpsc::Sender<Request>, JoinHandle<()>)> {
         let (sender, requests) = mpsc::channel::<Request>();
         let poll = move || {
             for (submission_index, reply) in requests {
-                let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+                let poll = || {
+                    let _turn = turns.read();
+                    device.poll(match submission_index.clone() {
+                        None => wgpu::PollType::Poll,
+                        submission_index => {
+                            wgpu::PollType::Wait { submission_index, timeout: Some(TURN) }
+                        }
+                    })
+                };
                 // wgpu panics when the driver reports a lost device during the wait.
-                let polled = catch_unwind(AssertUnwindSafe(|| device.poll(wait)));
-                let _ = reply.send(matches!(polled, Ok(Ok(_))));
+                let mut polls = std::iter::repeat_with(|| catch_unwind(AssertUnwindSafe(poll)));
+                let last =
+                    polls.find(|polled| !matches!(polled, Ok(Err(wgpu::PollError::Timeout))));
+                let _ = reply.send(matches!(last, Some(Ok(Ok(_)))));
             }
         };
         Some((sender, std::thread::Builder::new().name("rankfold poller".into()).spawn(poll).ok()?))
@@ -66,14 +87,17 @@ mod platform {
 
 #[cfg(target_family = "wasm")]
 mod platform {
-    pub(crate) struct Poller;
+    pub(in crate::gpu) struct Poller;
 
     impl Poller {
-        pub(crate) fn new(_: &wgpu::Device) -> Self {
+        pub(in crate::gpu) fn new(_: &wgpu::Device, _: &std::sync::RwLock<()>) -> Self {
             Self
         }
 
-        pub(crate) async fn wait(&self, _: Option<wgpu::SubmissionIndex>) -> crate::Result<()> {
+        pub(in crate::gpu) async fn wait(
+            &self,
+            _: Option<wgpu::SubmissionIndex>,
+        ) -> crate::Result<()> {
             Ok(())
         }
     }

@@ -1,11 +1,27 @@
 //! One call on slices: the GPU arrays that its data passes through, and the work between transfers.
 
+use std::collections::VecDeque;
+
+use futures_intrusive::channel::shared::{OneshotReceiver, oneshot_channel};
+use web_time::{Duration, Instant};
+
+use super::progress::Part;
+use super::stopwatch::Stopwatch;
 use super::transfers::Transfers;
-use crate::element::Element;
+use super::tuning;
+use crate::element::{Element, Format};
 use crate::error::{Result, check_len};
 use crate::gpu::memory::{Pooled, Scratch};
-use crate::gpu::{Arguments, Context, RawArray};
-use crate::plan::{Plan, Work};
+use crate::gpu::{Arguments, Context, RawArray, Recording, Submission, lock};
+use crate::passes;
+use crate::plan::{Aim, Dispatch, Efforts, Plan, Region, Work};
+
+/// A submission whose time will tell the device's pace.
+struct Timed {
+    submission: Submission,
+    efforts: Efforts,
+    time: OneshotReceiver<Duration>,
+}
 
 /// Holds an array for each argument of its work, by name: upload to some, submit, download others.
 ///
@@ -18,13 +34,28 @@ pub(crate) struct Job<'host> {
     /// The buffers behind the arguments that the caller did not give.
     leased: Vec<(&'static str, Pooled)>,
     scratch: Scratch<Pooled>,
+    /// The argument that the job adds to its work, for the receipt of each submission.
+    receipt: Region,
+    timed: Option<Timed>,
+    /// What the last step stood for.
+    part: Option<Part>,
 }
 
 impl<'host> Job<'host> {
     /// A job with no work yet, whose plans may use the arrays `given`.
     pub(crate) fn new(gpu: &Context, given: Arguments) -> Self {
         let (transfers, work) = (Transfers::new(gpu), Work::new(gpu.profile()));
-        Self { transfers, work, arguments: given, leased: Vec::new(), scratch: Scratch::default() }
+        let (leased, scratch, timed, part) = Default::default();
+        Self {
+            transfers,
+            work,
+            arguments: given,
+            leased,
+            scratch,
+            receipt: Region::EMPTY,
+            timed,
+            part,
+        }
     }
 
     /// Makes this the work that `submit` runs.
@@ -33,7 +64,7 @@ impl<'host> Job<'host> {
     }
 
     /// [`plan`](Self::plan), for work that is already planned.
-    pub(crate) fn load(&mut self, work: Work) -> Result<()> {
+    pub(crate) fn load(&mut self, mut work: Work) -> Result<()> {
         for argument in &work.arguments {
             let (name, bytes) = (argument.name, argument.region.bytes() as u64);
             let held = self.leased.iter().position(|(held, _)| *held == name);
@@ -50,8 +81,14 @@ impl<'host> Job<'host> {
                 .insert(name, &RawArray { buffer: pooled.buffer.clone(), offset: 0, bytes });
             self.leased.push((name, pooled));
         }
+        self.receipt = work.output("receipt", Format::U32, 1)?;
         self.work = work;
         Ok(())
+    }
+
+    /// Gives an array of the caller's for the next plans, in place of any other with its name.
+    pub(crate) fn give(&mut self, name: &'static str, array: &RawArray) {
+        self.arguments.insert(name, array);
     }
 
     pub(crate) async fn upload<T: Element>(
@@ -59,7 +96,7 @@ impl<'host> Job<'host> {
         name: &'static str,
         data: &[T],
     ) -> Result<()> {
-        check_len(name, data.len(), self.arguments.get(name)?.bytes as usize / size_of::<T>())?;
+        check_len(name, data.len(), self.array(name)?.bytes as usize / size_of::<T>())?;
         self.upload_pieces(name, [bytemuck::cast_slice(data)].into_iter()).await
     }
 
@@ -72,21 +109,55 @@ impl<'host> Job<'host> {
         self.transfers.upload(self.arguments.get(name)?, pieces).await
     }
 
-    pub(crate) async fn submit(&mut self) -> Result<()> {
-        let Self { transfers, work, arguments, scratch, .. } = self;
-        transfers.checked(|transfers| {
-            let gpu = &transfers.gpu;
-            let mut encoder = gpu.device().create_command_encoder(&Default::default());
-            let scratch = || scratch.assign(&work.scratch, |bytes| gpu.shared.memory.lease(bytes));
-            let record = || gpu.record_with(&mut encoder, work, arguments, scratch);
-            #[cfg(not(target_family = "wasm"))]
-            {
-                gpu.timed(|totals| &mut totals.preparing, record)?;
-                gpu.timed(|totals| &mut totals.kernels, || transfers.submit(encoder).map(drop))
+    /// Runs the work, in as many submissions as keep each short. It stands for this `part` of the call.
+    pub(crate) async fn submit(&mut self, part: Part) -> Result<()> {
+        let Self { transfers, work, arguments, scratch, receipt, timed, .. } = self;
+        let gpu = &transfers.gpu.clone();
+        let mut stopwatch = Stopwatch::start(gpu).await?;
+        let kernels = work.kernels().chain([passes::FILL]).collect();
+        // A browser compiles as it records, where its errors are watched for.
+        if cfg!(not(target_family = "wasm")) {
+            gpu.compile(kernels).await?;
+        }
+        let seconds = work.knob(tuning::SUBMISSION_MS) as f64 / 1e3;
+        let aim = Aim { seconds, least_groups: work.knob(tuning::LEAST_GROUPS) };
+        let mut rest = VecDeque::from_iter(work.dispatches().map(Dispatch::whole));
+        let (all, mut done) = (Efforts::of(&rest).total(), 0.0);
+        loop {
+            learn_from(gpu, timed.take()).await?;
+            part.report(gpu, done / all.max(1.0));
+            transfers.ready_next().await?;
+            let mut slices = lock(&gpu.shared.pace).next(&mut rest, aim);
+            let (efforts, is_start) = (Efforts::of(&slices), done == 0.0);
+            done += efforts.total();
+            let encoder = transfers.checked(|transfers| {
+                let (slot, number) = transfers.receipts.issue(gpu)?;
+                arguments.insert("receipt", &slot);
+                // In the same pass as the kernels: Metal would run another pass after ending this one.
+                let signing = passes::filling(*receipt, number);
+                let slices = Vec::from_iter(slices.drain(..).chain([signing.whole()]));
+                let mut encoder = gpu.shared.queue.encoder();
+                let scratch =
+                    || scratch.assign(&work.scratch, |bytes| gpu.shared.memory.lease(bytes));
+                gpu.record_with(
+                    &mut encoder,
+                    Recording { work, slices: &slices, is_start, arguments },
+                    scratch,
+                )?;
+                Ok(encoder)
+            })?;
+            stopwatch.charge(gpu, |totals| &mut totals.preparing).await?;
+            let (start, (report, time)) = (Instant::now(), oneshot_channel());
+            encoder.on_submitted_work_done(move || drop(report.send(start.elapsed())));
+            let submission = transfers.checked(|_| gpu.shared.queue.submit(encoder))?;
+            stopwatch.charge(gpu, |totals| &mut totals.kernels).await?;
+            // Work that is short enough whole is not waited for, so that a fast card loses nothing.
+            *timed = (!is_start || !rest.is_empty()).then_some(Timed { submission, efforts, time });
+            if rest.is_empty() {
+                self.part = Some(part);
+                return Ok(());
             }
-            #[cfg(target_family = "wasm")]
-            record().and_then(|()| transfers.submit(encoder).map(drop))
-        })
+        }
     }
 
     /// Queues a copy of an array, as it is after the steps so far. It is whole only after `finish`.
@@ -116,16 +187,38 @@ impl<'host> Job<'host> {
         self.transfers.read(self.arguments.get(name)?).await
     }
 
-    /// Waits until every queued download has reached its slice.
-    pub(crate) async fn finish(mut self) -> Result<()> {
+    /// Waits until every submission is proved and every download has reached its slice.
+    pub(crate) async fn settle(&mut self) -> Result<()> {
+        learn_from(&self.transfers.gpu, self.timed.take()).await?;
         self.transfers.finish().await
     }
+
+    /// Settles, and reports that the last step is done.
+    pub(crate) async fn finish(mut self) -> Result<()> {
+        self.settle().await?;
+        self.part.inspect(|part| part.report(&self.transfers.gpu, 1.0));
+        Ok(())
+    }
+
+    pub(super) fn array(&self, name: &str) -> Result<&RawArray> {
+        self.arguments.get(name)
+    }
+}
+
+async fn learn_from(gpu: &Context, timed: Option<Timed>) -> Result<()> {
+    let Some(Timed { submission, efforts, time }) = timed else { return Ok(()) };
+    gpu.shared.queue.wait(submission).await?;
+    if let Some(time) = time.receive().await {
+        lock(&gpu.shared.pace).learn(&efforts, time.as_secs_f64());
+    }
+    Ok(())
 }
 
 impl Drop for Job<'_> {
     fn drop(&mut self) {
         if !self.transfers.is_tainted {
             let arrays = self.leased.drain(..).map(|(_, pooled)| pooled);
+            self.transfers.gpu.shared.memory.trim();
             self.transfers.gpu.shared.memory.give_back(arrays.chain(self.scratch.0.drain(..)));
         }
     }

@@ -9,9 +9,9 @@ type Replacement<'host> = (&'static str, &'host mut [u8]);
 
 /// A browser cannot wait in `drop`, so everything arrives before any slice changes.
 #[cfg(target_family = "wasm")]
-pub(crate) async fn overwrite<'host, const N: usize>(
-    mut job: Job<'host>,
-    replacements: [Replacement<'host>; N],
+pub(crate) async fn overwrite<const N: usize>(
+    mut job: Job<'static>,
+    replacements: [Replacement<'_>; N],
 ) -> Result<()> {
     let mut arrived = Vec::new();
     for (name, _) in &replacements {
@@ -20,18 +20,34 @@ pub(crate) async fn overwrite<'host, const N: usize>(
     for ((_, slice), bytes) in replacements.into_iter().zip(arrived) {
         slice.copy_from_slice(&bytes);
     }
-    Ok(())
+    job.finish().await
 }
 
 /// Once a slice has begun to change, dropping this future waits for the remaining copies.
 #[cfg(not(target_family = "wasm"))]
-pub(crate) async fn overwrite<'host, const N: usize>(
-    mut job: Job<'host>,
-    replacements: [Replacement<'host>; N],
+pub(crate) async fn overwrite<const N: usize>(
+    mut job: Job<'static>,
+    replacements: [Replacement<'_>; N],
 ) -> Result<()> {
     use std::pin::{Pin, pin};
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use super::transfers::Transfers;
+    use crate::error::Error;
+
+    const MOST_ATTEMPTS: usize = 4;
+
+    async fn download<'a>(
+        mut transfers: Transfers<'a>,
+        job: &Job<'_>,
+        replacements: &'a mut [Replacement<'_>],
+    ) -> Result<()> {
+        for (name, slice) in replacements {
+            transfers.download(job.array(name)?, [&mut **slice].into_iter()).await?;
+        }
+        transfers.finish().await
+    }
 
     struct Guard<'a, F: Future> {
         downloads: Pin<&'a mut F>,
@@ -48,10 +64,21 @@ pub(crate) async fn overwrite<'host, const N: usize>(
 
     let halfway = job.transfers.has_written.clone();
     let downloads = pin!(async move {
-        for (name, slice) in replacements {
-            job.download(name, slice).await?;
+        let (gpu, mut replacements) = (job.transfers.gpu.clone(), replacements);
+        let has_written = job.transfers.has_written.clone();
+        let mut attempts = 0;
+        loop {
+            let mut transfers = std::mem::replace(&mut job.transfers, Transfers::new(&gpu));
+            transfers.has_written = has_written.clone();
+            attempts += 1;
+            match download(transfers, &job, &mut replacements).await {
+                // All that came before the first copy is proved, so the GPU still has the whole result.
+                Err(Error::Interrupted)
+                    if has_written.load(Relaxed) && attempts < MOST_ATTEMPTS => {}
+                Err(error) => return Err(error),
+                Ok(()) => return job.finish().await,
+            }
         }
-        job.finish().await
     });
     let mut guard = Guard { downloads, halfway };
     let outcome = guard.downloads.as_mut().await;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::job::Job;
+use super::progress::Part;
 use super::trial::plan_after_trial;
 use crate::error::Result;
 use crate::gpu::{Arguments, Context};
@@ -11,6 +12,7 @@ use crate::plan::Work;
 /// How much a batch may hold. A position is one row of the input.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
+    /// With 0, every segment is too long.
     pub segments: usize,
     pub positions: usize,
     /// A segment of up to this many positions may be a batch of its own.
@@ -26,7 +28,8 @@ pub(crate) struct Rows<S> {
 
 /// Runs `plan(work, segments, positions)` on each batch, whose `offsets` start at 0.
 ///
-/// Returns the segments that are too long for any batch, which it leaves out.
+/// Returns the segments that are too long for any batch, which it leaves out, each with its part of
+/// the call. Progress counts positions.
 pub(crate) async fn run_in_batches(
     gpu: &Context,
     offsets: &[u32],
@@ -34,10 +37,11 @@ pub(crate) async fn run_in_batches(
     input: Option<Rows<&[u8]>>,
     mut outputs: Vec<Rows<&mut [u8]>>,
     plan: impl Fn(&mut Work, usize, usize) -> Result<()>,
-) -> Result<Vec<usize>> {
+) -> Result<Vec<(usize, Part)>> {
     let positions =
         |batch: &Range<usize>| offsets[batch.start] as usize..offsets[batch.end] as usize;
-    let is_too_long = |batch: &Range<usize>| positions(batch).len() > limits.longest;
+    let is_too_long =
+        |batch: &Range<usize>| positions(batch).len() > limits.longest || limits.segments == 0;
     let batches = batches(offsets, limits);
     let (mut most_segments, mut most_positions) = (0, 0);
     for batch in batches.iter().filter(|batch| !is_too_long(batch)) {
@@ -50,6 +54,11 @@ pub(crate) async fn run_in_batches(
     job.load(largest)?;
 
     let (mut too_long, mut rebased) = (Vec::new(), Vec::new());
+    let (total, mut done) = (positions(&(0..offsets.len() - 1)).len(), 0);
+    let mut next_part = |batch: &Range<usize>| {
+        done += positions(batch).len();
+        Part::whole(total).share(done - positions(batch).len()..done, total)
+    };
     for batch in batches {
         let mut destinations = Vec::new();
         for Rows { name, bytes, row_bytes } in &mut outputs {
@@ -57,7 +66,7 @@ pub(crate) async fn run_in_batches(
                 .extend(bytes.split_off_mut(..batch.len() * *row_bytes).map(|rows| (*name, rows)));
         }
         if is_too_long(&batch) {
-            too_long.push(batch.start);
+            too_long.push(batch);
             continue;
         }
         let Range { start, end } = positions(&batch);
@@ -72,12 +81,13 @@ pub(crate) async fn run_in_batches(
         if let Some(Rows { name, bytes, row_bytes }) = input {
             job.upload(name, &bytes[start * row_bytes..end * row_bytes]).await?;
         }
-        job.submit().await?;
+        job.submit(next_part(&batch)).await?;
         for (name, rows) in destinations {
             job.download(name, rows).await?;
         }
     }
-    job.finish().await.map(|()| too_long)
+    job.finish().await?;
+    Ok(too_long.iter().map(|batch| (batch.start, next_part(batch))).collect())
 }
 
 /// The segments of each batch: as many as fit, and at least one.

@@ -8,11 +8,12 @@ use wgpu::{BufferUsages, MapMode, WriteOnly};
 
 use super::budget::staging_bytes;
 use super::pieces::Pieces;
+use super::receipts::Receipts;
 use super::tuning;
 use crate::element::Element;
 use crate::error::{Error, Result};
-use crate::gpu::memory::{RING, Staging};
-use crate::gpu::{Context, GpuArray, RawArray, faults};
+use crate::gpu::memory::{RING, Staging, TRAILER_BYTES};
+use crate::gpu::{Context, RawArray, faults};
 
 /// Below this, wgpu's own staging is quicker than a submission of ours.
 const DIRECT_UPLOAD_BYTES: usize = 64 << 10;
@@ -26,6 +27,8 @@ struct Download<'host> {
     lead: usize,
     bytes: usize,
     destinations: Vec<&'host mut [u8]>,
+    /// What must follow the data.
+    receipts: Vec<u32>,
 }
 
 /// It can be dropped at any point. The slices given to `download` are whole only after `finish`.
@@ -33,6 +36,7 @@ pub(super) struct Transfers<'host> {
     pub gpu: Context,
     uploads: VecDeque<Staging>,
     downloads: VecDeque<Download<'host>>,
+    pub receipts: Receipts,
     /// Whether a download has reached a slice.
     pub has_written: Arc<AtomicBool>,
     /// Whether a buffer that is held may be one that a browser failed to allocate.
@@ -48,6 +52,7 @@ impl<'host> Transfers<'host> {
             gpu: gpu.clone(),
             uploads: VecDeque::new(),
             downloads: VecDeque::new(),
+            receipts: Receipts::default(),
             has_written: Arc::default(),
             is_tainted: false,
             #[cfg(target_family = "wasm")]
@@ -63,30 +68,37 @@ impl<'host> Transfers<'host> {
     ) -> Result<()> {
         let (mut pieces, total) = (Pieces::new(pieces), array.bytes as usize);
         if total <= DIRECT_UPLOAD_BYTES {
+            self.ready_next().await?;
             let bytes = pieces.take(total).collect::<Vec<_>>().concat();
             return self.checked(|this| {
+                // Queued writes go to the GPU together, ahead of the next submission.
+                let (slot, number) = this.receipts.issue(&this.gpu)?;
                 array.write(this.gpu.queue(), &bytes);
+                slot.write(this.gpu.queue(), &number.to_le_bytes());
                 Ok(())
             });
         }
         let chunk_bytes = staging_bytes(&self.gpu);
         for start in (0..total).step_by(chunk_bytes) {
+            self.ready_next().await?;
             let bytes = chunk_bytes.min(total - start);
             let mut staging = self.upload_staging(bytes).await?;
             let size = bytes.next_multiple_of(4) as u64;
             self.checked(|this| {
+                let ((slot, number), queue) =
+                    (this.receipts.issue(&this.gpu)?, &this.gpu.shared.queue);
                 let mut view =
-                    staging.buffer().get_mapped_range_mut(..size).map_err(|_| Error::DeviceLost)?;
+                    queue.mapping(|| staging.buffer().get_mapped_range_mut(..size + 4))?;
+                view.slice(size as usize..).copy_from_slice(&number.to_le_bytes());
                 let mut rest = view.slice(..);
                 let pair = |source: &'piece [u8]| Some((rest.split_off(..source.len())?, source));
-                this.copy(pieces.take(bytes).filter_map(pair));
+                copy(&this.gpu, pieces.take(bytes).filter_map(pair));
                 drop(view);
                 staging.buffer().unmap();
-                let offset = array.offset + start as u64;
-                let submission =
-                    this.submit_copy(staging.buffer(), 0, &array.buffer, offset, size)?;
-                staging.map(staging.buffer().size(), submission);
-                Ok(())
+                let (mut encoder, offset) = (queue.encoder(), array.offset + start as u64);
+                encoder.copy_buffer_to_buffer(staging.buffer(), 0, &array.buffer, offset, size);
+                encoder.copy_buffer_to_buffer(staging.buffer(), size, &slot.buffer, slot.offset, 4);
+                staging.map(queue, staging.buffer().size(), queue.submit(encoder)?)
             })?;
             self.uploads.push_back(staging);
         }
@@ -97,13 +109,15 @@ impl<'host> Transfers<'host> {
         let reuse =
             self.uploads.len() >= RING || self.uploads.front().is_some_and(Staging::is_ready);
         let oldest = if reuse { self.uploads.pop_front() } else { None };
-        let mut staging = match oldest.filter(|staging| staging.buffer().size() >= bytes as u64) {
+        let mut staging = match oldest
+            .filter(|staging| staging.buffer().size() >= (bytes + TRAILER_BYTES) as u64)
+        {
             Some(staging) => staging,
-            None => {
-                self.checked(|this| this.gpu.shared.memory.lease_staging(MapMode::Write, bytes))?
-            }
+            None => self.checked(|this| {
+                this.gpu.shared.memory.lease_staging(&this.gpu.shared.queue, MapMode::Write, bytes)
+            })?,
         };
-        let mapped = staging.mapped(&self.gpu.shared.poller).await;
+        let mapped = staging.mapped(&self.gpu.shared.queue).await;
         if mapped.is_err() {
             // A buffer that was never allocated fails to map too, on a sound device.
             self.await_late_errors().await?;
@@ -122,39 +136,83 @@ impl<'host> Transfers<'host> {
         let lead = (array.offset % 4) as usize;
         let chunk_bytes = staging_bytes(&self.gpu) - lead.next_multiple_of(4);
         for start in (0..total).step_by(chunk_bytes) {
-            if self.downloads.len() >= RING {
-                self.complete_oldest_download().await?;
-            }
             let bytes = chunk_bytes.min(total - start);
-            let (offset, size) =
-                (array.offset + start as u64 - lead as u64, (lead + bytes).next_multiple_of(4));
-            let staging = self.checked(|this| {
-                let mut staging = this.gpu.shared.memory.lease_staging(MapMode::Read, size)?;
-                let submission =
-                    this.submit_copy(&array.buffer, offset, staging.buffer(), 0, size as u64)?;
-                staging.map(size as u64, submission);
-                Ok(staging)
-            })?;
-            let destinations = pieces.take(bytes).collect();
-            self.downloads.push_back(Download { staging, lead, bytes, destinations });
+            let chunk = RawArray {
+                offset: array.offset + start as u64,
+                bytes: bytes as u64,
+                ..array.clone()
+            };
+            self.queue_download(Some(&chunk), pieces.take(bytes).collect()).await?;
         }
         Ok(())
+    }
+
+    /// Sends for the receipts so far, behind any `chunk`.
+    async fn queue_download(
+        &mut self,
+        chunk: Option<&RawArray>,
+        destinations: Vec<&'host mut [u8]>,
+    ) -> Result<()> {
+        if self.downloads.len() >= RING {
+            self.complete_oldest_download().await?;
+        }
+        let (lead, bytes) = chunk.map_or((0, 0), |chunk| (chunk.offset % 4, chunk.bytes));
+        let size = (lead + bytes).next_multiple_of(4);
+        let staging = self.checked(|this| {
+            let ((slot, number), shared) = (this.receipts.issue(&this.gpu)?, &this.gpu.shared);
+            let mut staging =
+                shared.memory.lease_staging(&shared.queue, MapMode::Read, size as usize)?;
+            // This one's own receipt tells the staging buffer's new contents from its old.
+            slot.write(&shared.queue.raw, &number.to_le_bytes());
+            let mut encoder = shared.queue.encoder();
+            if let Some(chunk) = chunk {
+                encoder.copy_buffer_to_buffer(
+                    &chunk.buffer,
+                    chunk.offset - lead,
+                    staging.buffer(),
+                    0,
+                    size,
+                );
+            }
+            encoder.copy_buffer_to_buffer(&slot.buffer, 0, staging.buffer(), size, slot.offset + 4);
+            staging.map(&shared.queue, size + slot.offset + 4, shared.queue.submit(encoder)?)?;
+            Ok(staging)
+        })?;
+        let (lead, bytes, receipts) =
+            (lead as usize, bytes as usize, std::mem::take(&mut self.receipts.expected));
+        self.downloads.push_back(Download { staging, lead, bytes, destinations, receipts });
+        Ok(())
+    }
+
+    /// Comes before each submission that is not a download. A call can be cancelled only here, so
+    /// that results which have begun to arrive are not left half written.
+    pub(super) async fn ready_next(&mut self) -> Result<()> {
+        self.gpu.check_cancelled()?;
+        if self.receipts.is_full() { self.queue_download(None, Vec::new()).await } else { Ok(()) }
     }
 
     /// The elements of `array` after the submissions so far. It waits for them.
     pub(super) async fn read<T: Element>(&mut self, array: &RawArray) -> Result<Vec<T>> {
         // Frees this ring for the reading.
-        self.finish().await?;
+        self.complete_downloads().await?;
         let mut elements = zeroed(array.bytes as usize / size_of::<T>())?;
         let mut reading = Transfers::new(&self.gpu);
+        reading.receipts = std::mem::take(&mut self.receipts);
         reading.download(array, [bytemuck::cast_slice_mut(&mut elements)].into_iter()).await?;
         reading.finish().await?;
         drop(reading);
         Ok(elements)
     }
 
-    /// Waits until every queued download has reached its slice. More may follow.
+    /// Waits until every submission is proved and every download has reached its slice.
     pub(super) async fn finish(&mut self) -> Result<()> {
+        if !self.receipts.expected.is_empty() {
+            self.queue_download(None, Vec::new()).await?;
+        }
+        self.complete_downloads().await
+    }
+
+    async fn complete_downloads(&mut self) -> Result<()> {
         while !self.downloads.is_empty() {
             self.complete_oldest_download().await?;
         }
@@ -163,58 +221,34 @@ impl<'host> Transfers<'host> {
 
     async fn complete_oldest_download(&mut self) -> Result<()> {
         self.await_late_errors().await?;
-        let Some(Download { mut staging, lead, bytes, destinations }) = self.downloads.pop_front()
+        let Some(Download { mut staging, lead, bytes, destinations, receipts }) =
+            self.downloads.pop_front()
         else {
             return Ok(());
         };
-        staging.mapped(&self.gpu.shared.poller).await?;
+        staging.mapped(&self.gpu.shared.queue).await?;
         self.checked(|this| {
-            let size = (lead + bytes).next_multiple_of(4) as u64;
-            let view = staging.buffer().get_mapped_range(..size).map_err(|_| Error::DeviceLost)?;
+            let (size, receipts) =
+                ((lead + bytes).next_multiple_of(4), bytemuck::cast_slice(&receipts));
+            let mapped = ..(size + receipts.len()) as u64;
+            let view =
+                this.gpu.shared.queue.mapping(|| staging.buffer().get_mapped_range(mapped))?;
+            if view[size..] != *receipts {
+                return Err(Error::Interrupted);
+            }
             let mut rest = &view[lead..];
-            this.has_written.store(true, Relaxed);
-            this.copy(destinations.into_iter().filter_map(|destination| {
+            this.has_written.fetch_or(bytes > 0, Relaxed);
+            let pair = |destination: &'host mut [u8]| {
                 let source = rest.split_off(..destination.len())?;
                 Some((WriteOnly::from_mut(destination), source))
-            }));
+            };
+            copy(&this.gpu, destinations.into_iter().filter_map(pair));
             drop(view);
             staging.buffer().unmap();
             Ok(())
         })?;
         self.gpu.shared.memory.give_back_staging(staging);
         Ok(())
-    }
-
-    fn copy<'a>(&self, pieces: impl Iterator<Item = (WriteOnly<'a, [u8]>, &'a [u8])>) {
-        let (mut pieces, threads) =
-            (pieces.peekable(), self.gpu.profile().get(tuning::COPY_THREADS));
-        while pieces.peek().is_some() {
-            self.gpu.shared.copier.copy(pieces.by_ref().take(MOST_PIECES).collect(), threads);
-        }
-    }
-
-    fn submit_copy(
-        &self,
-        from: &wgpu::Buffer,
-        from_offset: u64,
-        to: &wgpu::Buffer,
-        to_offset: u64,
-        size: u64,
-    ) -> Result<Option<wgpu::SubmissionIndex>> {
-        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
-        encoder.copy_buffer_to_buffer(from, from_offset, to, to_offset, size);
-        self.submit(encoder)
-    }
-
-    pub(super) fn submit(
-        &self,
-        encoder: wgpu::CommandEncoder,
-    ) -> Result<Option<wgpu::SubmissionIndex>> {
-        match self.gpu.queue().submit([encoder.finish()]) {
-            // Only a browser gives no index for a submission that succeeded.
-            None if cfg!(not(target_family = "wasm")) => Err(Error::DeviceLost),
-            submission => Ok(submission),
-        }
     }
 
     pub(super) fn checked<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -246,23 +280,25 @@ impl<'host> Transfers<'host> {
 
 impl Drop for Transfers<'_> {
     fn drop(&mut self) {
+        self.gpu.shared.memory.give_back(self.receipts.slots.take().filter(|_| !self.is_tainted));
         self.uploads
             .drain(..)
             .for_each(|staging| self.gpu.shared.memory.give_back_staging(staging));
     }
 }
 
+/// Copies each source to its destination, on several threads where that pays.
+pub(super) fn copy<'a>(
+    gpu: &Context,
+    pieces: impl Iterator<Item = (WriteOnly<'a, [u8]>, &'a [u8])>,
+) {
+    let (mut pieces, threads) = (pieces.peekable(), gpu.profile().get(tuning::COPY_THREADS));
+    while pieces.peek().is_some() {
+        gpu.shared.copier.copy(pieces.by_ref().take(MOST_PIECES).collect(), threads);
+    }
+}
+
 /// New memory for results. Their number need not depend on any slice, so it may be absurd.
 pub(crate) fn zeroed<T: Element>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory)
-}
-
-impl Context {
-    with_blocking!(
-        /// The elements of `array`, once all submitted work is done. The buffer needs the usage `COPY_SRC`.
-        #[blocking(read)]
-        pub async fn read_async<T: Element>(&self, array: &GpuArray<T>) -> Result<Vec<T>> {
-            Transfers::new(self).read(array.raw()).await
-        }
-    );
 }

@@ -1,19 +1,25 @@
 //! Filling, copying and scanning arrays of 32-bit words.
 
-use crate::plan::{Region, Work};
-use crate::shader::PassKernel;
+use crate::plan::{Dispatch, Region, Work};
+use crate::shader::{Kernel, PassKernel};
 
 fn tiles(words: Region) -> usize {
     words.len().div_ceil(PassKernel::TILE)
 }
 
+pub(crate) const FILL: Kernel = Kernel::Pass(PassKernel::Fill);
+
 /// Sets every word of `destination` to `value`.
 pub(crate) fn fill(work: &mut Work, destination: Region, value: u32) {
+    work.add(filling(destination, value));
+}
+
+/// [`fill`], as a dispatch of no work yet.
+pub(crate) fn filling(destination: Region, value: u32) -> Dispatch {
     let destination = destination.as_words();
-    work.dispatch(PassKernel::Fill, tiles(destination))
-        .bind("destination", destination)
-        .set("len", destination.len())
-        .set("value", value);
+    let mut dispatch = Dispatch::new(FILL, tiles(destination));
+    dispatch.bind("destination", destination).set("len", destination.len()).set("value", value);
+    dispatch
 }
 
 /// Fills the scratch of `work` with garbage, so that tests notice a kernel that reads it before writing.
@@ -76,7 +82,7 @@ mod tests {
             let sums = pollster::block_on(async {
                 let mut job = call.start().await?;
                 job.upload("input", &values).await?;
-                job.submit().await?;
+                job.submit(crate::host::Part::whole(len)).await?;
                 job.read::<u32>("output").await
             });
             let step =

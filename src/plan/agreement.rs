@@ -12,7 +12,7 @@ fn profiles() -> [Profile; 4] {
         workgroup_bytes: 48 << 10,
         max_threads: 1024,
         subgroup_sizes: Some(sizes),
-        subgroup_sorts_checked: true,
+        trusts_untried: true,
         ..portable.clone()
     };
     [with_subgroups((32, 32)), with_subgroups((8, 32)), with_subgroups((32, 64)), portable]
@@ -29,7 +29,7 @@ impl Agreement {
                 let read = || Interface::of(&dispatch.kernel.source().wgsl().unwrap()).unwrap();
                 let interface = self.0.entry(dispatch.kernel).or_insert_with(read);
                 let leads = vec![0; dispatch.regions(interface).unwrap().len()];
-                dispatch.write_params(interface, &leads, &mut Vec::new()).unwrap();
+                dispatch.write_params(interface, &leads, &(0..1), &mut Vec::new()).unwrap();
             }
         }
     }
@@ -53,7 +53,7 @@ fn a_name_that_only_one_side_has_is_an_error() {
         params
             .iter()
             .fold(dispatch.bind(array, super::Region::EMPTY), |all, name| all.set(name, 0));
-        let written = dispatch.write_params(&interface, &[0], &mut Vec::new());
+        let written = dispatch.write_params(&interface, &[0], &(0..1), &mut Vec::new());
         dispatch.regions(&interface).and(written).err().map(|error| error.to_string())
     };
     assert_eq!(complaint("destination", &["len", "value"]), None);

@@ -1,22 +1,39 @@
 //! One launch of a kernel, with its arrays and parameters by name.
 
+use std::ops::Range;
+
 use super::region::Region;
 use crate::error::{Error, Result};
 use crate::shader::{Interface, Kernel, Param};
+
+/// The effort of a thread whose work does not grow with its parameters.
+const USUAL_EFFORT: usize = 16;
 
 /// It must give exactly the arrays and the parameters that its variant declares.
 #[derive(Debug)]
 pub(crate) struct Dispatch {
     pub kernel: Kernel,
     pub groups: usize,
+    pub(super) effort: usize,
     arrays: Vec<(&'static str, Region)>,
     /// `None` for a value that does not fit a `u32`. A list has an entry for each of its words.
     params: Vec<(&'static str, Option<u32>)>,
 }
 
+/// Some of a dispatch's workgroups. None waits for another, so any may run in a later submission.
+#[derive(Clone, Debug)]
+pub(crate) struct Slice<'a> {
+    pub dispatch: &'a Dispatch,
+    pub groups: Range<usize>,
+}
+
 impl Dispatch {
-    pub(super) fn new(kernel: Kernel, groups: usize) -> Self {
-        Self { kernel, groups, arrays: Vec::new(), params: Vec::new() }
+    pub(crate) fn whole(&self) -> Slice<'_> {
+        Slice { dispatch: self, groups: 0..self.groups }
+    }
+
+    pub(crate) fn new(kernel: Kernel, groups: usize) -> Self {
+        Self { kernel, groups, effort: USUAL_EFFORT, arrays: Vec::new(), params: Vec::new() }
     }
 
     /// `None` binds nothing, for an array that only other variants have.
@@ -43,6 +60,12 @@ impl Dispatch {
         words.fold(self, |dispatch, word| dispatch.set(name, word))
     }
 
+    /// Says roughly how many loads or rounds of a loop each thread makes, where that can be many.
+    pub(crate) fn effort(&mut self, steps: usize) -> &mut Self {
+        self.effort = USUAL_EFFORT + steps;
+        self
+    }
+
     /// Applies a function that gives what some part of the kernel's WGSL declares.
     pub(crate) fn with(&mut self, part: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         part(self)
@@ -61,11 +84,12 @@ impl Dispatch {
         &self,
         interface: &Interface,
         leads: &[u32],
+        groups: &Range<usize>,
         words: &mut Vec<u32>,
     ) -> Result<()> {
         let declared = interface.params.iter().filter_map(|param| match param {
             Param::Named(name) => Some(name.as_str()),
-            Param::Lead(_) | Param::Groups | Param::Padding => None,
+            Param::Lead(_) | Param::FirstGroup | Param::EndGroup | Param::Padding => None,
         });
         self.check_declared(&self.params, declared)?;
         for (at, array) in interface.arrays.iter().enumerate() {
@@ -84,7 +108,8 @@ impl Dispatch {
                     }
                 }
                 Param::Lead(array) => words.push(leads[*array]),
-                Param::Groups => words.push(self.groups as u32),
+                Param::FirstGroup => words.push(groups.start as u32),
+                Param::EndGroup => words.push(groups.end as u32),
                 Param::Padding => words.push(0),
             }
         }

@@ -1,9 +1,11 @@
 //! What a planner may know about a device.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::element::Format;
-use crate::error::{Result, check_at_most};
+use crate::error::{IN_A_BINDING, Result, check_at_most};
+use crate::shader::Kernel;
 
 /// A tuning constant or an algorithm switch. Only tests and benchmarks move one off its default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +24,9 @@ pub(crate) struct Profile {
     pub max_threads: usize,
     /// The smallest and largest size that a subgroup may have, where the device has subgroups.
     pub subgroup_sizes: Option<(u32, u32)>,
-    /// Whether the sorts that use subgroups have passed their check on this device.
-    pub subgroup_sorts_checked: bool,
+    /// Whether each kernel with subgroups that has been tried on this device passed.
+    pub trials: Arc<HashMap<Kernel, bool>>,
+    pub trusts_untried: bool,
     pub knobs: Arc<[(Knob, u32)]>,
 }
 
@@ -38,7 +41,8 @@ impl Profile {
                 .max_compute_invocations_per_workgroup
                 .min(limits.max_compute_workgroup_size_x) as usize,
             subgroup_sizes: None,
-            subgroup_sorts_checked: false,
+            trials: Arc::default(),
+            trusts_untried: false,
             knobs: Arc::new([]),
         }
     }
@@ -48,6 +52,10 @@ impl Profile {
         set.map_or(knob.default, |&(_, value)| value) as usize
     }
 
+    pub(crate) fn trusts(&self, kernel: impl Into<Kernel>) -> bool {
+        self.trials.get(&kernel.into()).copied().unwrap_or(self.trusts_untried)
+    }
+
     /// The most elements in one binding.
     pub(crate) fn max_len(&self, format: Format) -> usize {
         (self.max_binding_bytes / format.bytes).min(i32::MAX as usize)
@@ -55,7 +63,7 @@ impl Profile {
 
     /// Refuses an array that no binding can hold.
     pub(crate) fn check_fits(&self, name: &str, format: Format, len: usize) -> Result<()> {
-        let what = format_args!("for one binding on this device, the length of `{name}`");
+        let what = format_args!("{IN_A_BINDING}, the length of `{name}`");
         check_at_most(what, len, self.max_len(format))
     }
 }

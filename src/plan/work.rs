@@ -4,7 +4,7 @@ use super::dispatch::Dispatch;
 use super::profile::{Knob, Profile};
 use super::region::{Region, Storage};
 use crate::element::Format;
-use crate::error::{Result, check_at_most};
+use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::shader::Kernel;
 
 /// A planner: a pure function that declares arguments and adds dispatches.
@@ -44,7 +44,7 @@ impl Work {
     pub(crate) fn plan(profile: Profile, plan: impl Plan) -> Result<Self> {
         let mut work = Self::new(profile);
         plan(&mut work)?;
-        let what = "for one binding on this device, the size in bytes of `scratch`";
+        let what = format_args!("{IN_A_BINDING}, the size in bytes of the scratch");
         let largest = work.scratch.iter().copied().max().unwrap_or(0);
         check_at_most(what, largest, work.profile.max_binding_bytes)?;
         Ok(work)
@@ -112,7 +112,11 @@ impl Work {
 
     /// Launches `groups` workgroups. With none, the kernel is not even compiled.
     pub(crate) fn dispatch(&mut self, kernel: impl Into<Kernel>, groups: usize) -> &mut Dispatch {
-        self.dispatches.push_mut(Dispatch::new(kernel.into(), groups))
+        self.add(Dispatch::new(kernel.into(), groups))
+    }
+
+    pub(crate) fn add(&mut self, dispatch: Dispatch) -> &mut Dispatch {
+        self.dispatches.push_mut(dispatch)
     }
 
     pub(crate) fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {

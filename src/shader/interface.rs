@@ -24,7 +24,8 @@ pub(crate) enum Param {
     Named(String),
     /// Where this array starts within its binding.
     Lead(usize),
-    Groups,
+    FirstGroup,
+    EndGroup,
     Padding,
 }
 
@@ -70,7 +71,8 @@ impl Interface {
     fn param(&self, name: String) -> Param {
         match self.arrays.iter().position(|array| name.strip_suffix("_at") == Some(&array.name)) {
             Some(array) => Param::Lead(array),
-            None if name == "groups" => Param::Groups,
+            None if name == "first_group" => Param::FirstGroup,
+            None if name == "end_group" => Param::EndGroup,
             None => Param::Named(name),
         }
     }

@@ -5,7 +5,7 @@ use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray};
-use crate::host::zeroed;
+use crate::host::{Part, zeroed};
 use crate::plan::Plan;
 
 /// The positions of the keys in stable sorted order, each within its own row or segment.
@@ -30,6 +30,7 @@ impl<K: Key> Argsort<K> {
     }
 
     builders!(descending, nan_first, from_one, rows, segments, count_from, key_bits);
+    watching!("keys", options.gpu);
     preparation!("`len` keys", len: usize);
 
     with_blocking!(
@@ -45,7 +46,7 @@ impl<K: Key> Argsort<K> {
         pub async fn run_into_async(&self, keys: &[K], positions: &mut [u32]) -> Result<()> {
             check_len("positions", positions.len(), keys.len())?;
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
-            job.submit().await?;
+            job.submit(Part::whole(keys.len())).await?;
             job.download("positions", positions).await?;
             job.finish().await
         }

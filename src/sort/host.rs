@@ -19,7 +19,8 @@ impl<K: Key> Options<K> {
         let mut job = call.start().await?;
         // Unlike recorded work, this can report bad offsets that only the GPU has.
         if let Layout::Segments { on_host: None, .. } = self.task.layout {
-            check_offsets(&job.read("offsets").await?, keys.len())?;
+            let offsets = job.read("offsets").await.map_err(|error| error.blaming("`offsets`"))?;
+            check_offsets(&offsets, keys.len())?;
         }
         job.upload("keys", keys).await?;
         Ok(job)

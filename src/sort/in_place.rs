@@ -7,7 +7,7 @@ use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray};
-use crate::host::overwrite;
+use crate::host::{Part, overwrite};
 use crate::plan::Plan;
 
 /// A stable sort of keys, in place.
@@ -35,6 +35,7 @@ impl<K: Key> Sort<K> {
     }
 
     builders!(descending, nan_first, rows, segments, count_from, key_bits);
+    watching!("keys", options.gpu);
     preparation!("`len` keys", len: usize);
 
     with_blocking!(
@@ -42,7 +43,7 @@ impl<K: Key> Sort<K> {
         #[blocking(run)]
         pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
-            job.submit().await?;
+            job.submit(Part::whole(keys.len())).await?;
             overwrite(job, [("keys", cast_slice_mut(keys))]).await
         }
     );
@@ -80,6 +81,7 @@ impl<K: Key> SortPairs<K> {
     }
 
     builders!(descending, nan_first, rows, segments, count_from, key_bits);
+    watching!("keys", options.gpu);
     preparation!("`len` keys", len: usize);
 
     with_blocking!(
@@ -94,7 +96,7 @@ impl<K: Key> SortPairs<K> {
             check_len("payloads", payloads.len(), keys.len())?;
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
             job.upload("payloads", payloads).await?;
-            job.submit().await?;
+            job.submit(Part::whole(keys.len())).await?;
             overwrite(job, [("keys", cast_slice_mut(keys)), ("payloads", cast_slice_mut(payloads))])
                 .await
         }

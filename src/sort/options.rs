@@ -13,7 +13,7 @@ use crate::plan::{Plan, Work};
 
 #[derive(Clone, Debug)]
 pub(super) struct Options<K> {
-    gpu: Context,
+    pub gpu: Context,
     pub task: Task,
     /// The layout's offsets or count.
     arrays: Arguments,

@@ -5,7 +5,7 @@ use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray};
-use crate::host::zeroed;
+use crate::host::{Part, zeroed};
 use crate::plan::Plan;
 use crate::shader::codes::TieRank;
 
@@ -59,6 +59,7 @@ impl<K: Key> Rank<K> {
     }
 
     builders!(descending, rows, segments);
+    watching!("keys", options.gpu);
     preparation!("`len` keys", len: usize);
 
     with_blocking!(
@@ -75,7 +76,7 @@ impl<K: Key> Rank<K> {
             let len = keys.len();
             check_len("ranks", ranks.len(), len)?;
             let mut job = self.options.start(self.call(len), keys).await?;
-            job.submit().await?;
+            job.submit(Part::whole(keys.len())).await?;
             // The words land in the first half of the output, and are widened from the back.
             job.download::<u32>("ranks", &mut bytemuck::cast_slice_mut(ranks)[..len]).await?;
             job.finish().await?;

@@ -40,6 +40,7 @@ impl<K: Key> RankSort<K> {
     }
 
     builders!(descending, nan_first, rows);
+    watching!("keys", options.gpu);
     preparation!("`len` keys", len: usize);
 
     /// An [`Argsort`] with these options that uses the rank sort for rows, of up to 65,536 keys.

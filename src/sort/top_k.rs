@@ -5,7 +5,7 @@ use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray};
-use crate::host::zeroed;
+use crate::host::{Part, zeroed};
 use crate::plan::Plan;
 
 /// The first k keys of each row in stable descending order, with their positions in the row.
@@ -43,6 +43,7 @@ impl<K: Key> TopK<K> {
     }
 
     builders!(nan_first, rows);
+    watching!("keys", options.gpu);
     preparation!("`len` keys", len: usize);
 
     with_blocking!(
@@ -67,7 +68,7 @@ impl<K: Key> TopK<K> {
             check_len("values", values.len(), taken)?;
             check_len("positions", positions.len(), taken)?;
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
-            job.submit().await?;
+            job.submit(Part::whole(keys.len())).await?;
             job.download("values", values).await?;
             job.download("positions", positions).await?;
             job.finish().await

@@ -73,6 +73,8 @@ impl<T: Number, R> IndexReduce<T, R> {
         Self { report: Some(report.clone()), ..self }
     }
 
+    watching!("updates", gpu);
+
     pub(super) fn host_indices<'a>(&self, indices: &'a [u32]) -> Indices<'a> {
         Indices { indices, skip_bad: self.skip_bad }
     }

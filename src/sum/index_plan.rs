@@ -31,6 +31,8 @@ use crate::plan::{Plan, Work};
 pub struct IndexPlan {
     sizes: Sizes,
     pub(super) arrays: Arguments,
+    /// As they were given, for calls on slices that must be streamed.
+    pub(super) indices: GpuArray<u32>,
     skipped: Option<Skipped>,
 }
 
@@ -56,7 +58,9 @@ impl IndexPlan {
         for (name, words) in grouping::ARRAYS.into_iter().zip(sizes.words()) {
             arrays.insert(name, gpu.zeros::<u32>(words)?.raw());
         }
-        Ok(Self { sizes, arrays, skipped: None })
+        let indices = gpu.zeros(sizes.updates)?;
+        arrays.insert(grouping::INDICES, indices.raw());
+        Ok(Self { sizes, arrays, indices, skipped: None })
     }
 }
 
@@ -112,7 +116,7 @@ impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
     with_blocking!(
         /// [`run`](Self::run), with a plan in place of the indices.
         ///
-        /// Rows too large for a binding or for the memory budget go a few columns at a time.
+        /// Slices too large for a binding or for the memory budget are streamed.
         #[blocking(run_planned)]
         pub async fn run_planned_async(
             &self,

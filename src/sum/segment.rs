@@ -39,6 +39,8 @@ impl<T: Number, R> SegmentReduce<T, R> {
     pub fn new(gpu: &Context) -> Self {
         Self { gpu: gpu.clone(), width: 1, types: PhantomData }
     }
+
+    watching!("rows of values", gpu);
 }
 
 impl<T: Number, R: Operator> SegmentReduce<T, R> {

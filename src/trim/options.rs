@@ -1,8 +1,6 @@
 //! The options and the methods that stacks, rolling windows and image filters share.
 
-use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use super::plan::{Axes, CALIBRATION, Gather, Route, Task};
 use super::{Edge, Sample, Statistic};
@@ -13,39 +11,21 @@ use crate::gpu::{Arguments, Context};
 use crate::plan::{Plan, Work};
 use crate::shape::Shape;
 
-#[derive(Clone, Default)]
-pub(super) struct Progress(pub Option<Arc<dyn Fn(usize, usize) + Send + Sync>>);
-
-impl Progress {
-    pub(super) fn report(&self, done: usize, total: usize) {
-        if let Some(report) = &self.0 {
-            report(done, total);
-        }
-    }
-}
-
-impl fmt::Debug for Progress {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if self.0.is_some() { "reported" } else { "not reported" })
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Options<T> {
     pub gpu: Context,
     pub task: Task,
     /// Any scale and offset.
     arrays: Arguments,
-    pub progress: Progress,
     sample: PhantomData<T>,
 }
 
 impl<T: Sample> Options<T> {
     pub(super) fn new(gpu: &Context, gather: Gather, statistic: Statistic, edge: Edge) -> Self {
         let (format, recipe) = (Format::of::<T>(), statistic.recipe());
-        let (min_count, centered, calibration, arrays, progress) = Default::default();
+        let (min_count, centered, calibration, arrays) = Default::default();
         let task = Task { format, gather, recipe, min_count, edge, centered, calibration };
-        Self { gpu: gpu.clone(), task, arrays, progress, sample: PhantomData }
+        Self { gpu: gpu.clone(), task, arrays, sample: PhantomData }
     }
 
     /// Uploads one of [`CALIBRATION`].
@@ -93,13 +73,7 @@ macro_rules! methods_on_shapes {
             self
         }
 
-        /// Calls `report(done, total)`, in results, as the bands of a call on host data go by.
-        #[must_use]
-        pub fn on_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-            self.options.progress.0 = Some(std::sync::Arc::new(report));
-            self
-        }
-
+        watching!("results", options.gpu);
         preparation!("this shape", shape: $crate::Shape);
 
         with_blocking!(
@@ -128,8 +102,10 @@ macro_rules! methods_on_shapes {
             ///
             /// `read(start, samples)` must fill `samples` from position `start` of the flat array.
             /// With a shape of `frames(frames, pixels)` and more than one pixel, each call asks
-            /// for a band of one frame. `write(start, results, counts)` is given every result
-            /// once. The first error from either ends the call.
+            /// for a band of one frame; only a [`Rolling`](crate::Rolling) over more than 4,096
+            /// frames of under 1,024 pixels asks for many frames at once.
+            /// `write(start, results, counts)` is given every result once. The first error from
+            /// either ends the call.
             #[blocking(run_banded)]
             pub async fn run_banded_async<E: From<$crate::Error>>(
                 &self,

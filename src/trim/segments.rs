@@ -51,6 +51,7 @@ impl<T: Sample> SegmentStatistic<T> {
         Self { task: SegmentTask { min_count: Some(min_count), ..self.task }, ..self }
     }
 
+    watching!("samples", gpu);
     preparation!("these sizes", samples: usize, segments: usize);
 
     with_blocking!(

@@ -4,9 +4,11 @@ mod arrays;
 #[cfg(feature = "cli")]
 mod cli;
 mod devices;
+mod differential;
 mod faults;
 mod order;
 mod released;
+mod rewritten;
 mod sums;
 mod support;
 mod tour;

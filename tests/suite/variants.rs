@@ -21,6 +21,15 @@ fn validated(variant: Variant) -> Outcome<(naga::Module, ModuleInfo)> {
     Ok((module, info))
 }
 
+pub fn workgroup_bytes(variant: Variant) -> u32 {
+    let (module, _) = validated(variant).unwrap();
+    let shared = module
+        .global_variables
+        .iter()
+        .filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
+    shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum()
+}
+
 /// To the oldest version of each language that wgpu may ask for, with or without subgroups.
 fn translate(variant: Variant) -> Outcome {
     let (module, info) = validated(variant)?;

@@ -37,7 +37,8 @@ fn kernel(group: u32, thread: u32) {
     let segment = group * THREADS + thread;
     if segment > params.segments { return; }
     let start = start_of(segment);
-    offsets[segment] = start;
+    // The first offset is always 0, and is left out.
+    if segment > 0u { offsets[segment - 1u] = start; }
 
     if segment == params.segments {
         // The sort is stable, so the first bad index after the last segment is the earliest.

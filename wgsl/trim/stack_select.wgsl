@@ -150,9 +150,10 @@ fn kernel(group: u32, thread: u32) {
     var total = Total();
     // Four passes count, and the fifth adds. A stack that fits the team's registers is loaded only once.
     for (var step = 0u; step < 5u; step++) {
-        for (var frame = member; frame < params.stacks.depth; frame += SLOTS * TEAM) {
+        // Every thread goes round as often: FXC would take the barriers after a varying loop for varying too.
+        for (var first = 0u; first < params.stacks.depth; first += SLOTS * TEAM) {
             if step == 0u || params.stacks.depth > SLOTS * TEAM {
-                load_slots(start, frame);
+                load_slots(start, first + member);
             }
             if step == 0u {
                 count_missing();

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use wgpu::BufferUsages;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, IN_A_BUFFER, Result};
 use crate::gpu::faults;
 use crate::gpu::lock::lock;
 use crate::plan::allocation_size;
@@ -36,7 +36,7 @@ impl Allocator {
         usage: BufferUsages,
     ) -> Result<wgpu::Buffer> {
         if size > self.max_buffer_size {
-            let what = "on this device, the size of a buffer in bytes".into();
+            let what = IN_A_BUFFER.into();
             return Err(Error::TooLarge { what, actual: size, limit: self.max_buffer_size });
         }
         let usage = match lock(&self.failing).contains(&self.created.fetch_add(1, Relaxed)) {
@@ -45,9 +45,15 @@ impl Allocator {
             true if cfg!(target_family = "wasm") => BufferUsages::empty(),
             true => return Err(Error::OutOfMemory),
         };
+        // A browser would throw if it failed to allocate a mapped buffer.
+        let mapped_at_creation =
+            usage.contains(BufferUsages::MAP_WRITE) && cfg!(not(target_family = "wasm"));
         let descriptor =
-            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        faults::catch(&self.device, || Ok(self.device.create_buffer(&descriptor)))
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
+        faults::catch(
+            &self.device,
+            || Ok(faults::detached(&self.device).create_buffer(&descriptor)),
+        )
     }
 
     /// [`allocation_size`], unless only the rounding would pass the device's limit.

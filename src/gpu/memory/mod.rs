@@ -17,10 +17,11 @@ use pool::Pool;
 pub(crate) use pool::Pooled;
 pub(crate) use scratch::Scratch;
 use staging::IdleStaging;
-pub(crate) use staging::{RING, SMALLEST_STAGING, Staging};
+pub(crate) use staging::{RING, SMALLEST_STAGING, Staging, TRAILER_BYTES};
 use wgpu::{BufferUsages, MapMode};
 
 use super::lock::lock;
+use super::queue::Queue;
 use crate::error::{Error, Result};
 
 pub(super) const ARRAY_USAGE: BufferUsages =
@@ -79,14 +80,23 @@ impl Memory {
         self.pool.take(size).map_or_else(|| self.pooled(size, ARRAY_USAGE), Ok)
     }
 
+    /// Frees the oldest idle buffers, as far as they pass the budget.
+    pub(crate) fn trim(&self) {
+        self.pool.make_room(0);
+    }
+
     /// Keeps what one call used, even past the budget: a large sort tends to be repeated.
     pub(crate) fn give_back(&self, buffers: impl IntoIterator<Item = Pooled>) {
-        self.pool.make_room(0);
         lock(&self.pool.idle).extend(buffers);
     }
 
-    pub(crate) fn lease_staging(&self, mode: MapMode, bytes: usize) -> Result<Staging> {
-        self.staging.take(mode, bytes, |size, usage| self.pooled(size, usage))
+    pub(crate) fn lease_staging(
+        &self,
+        queue: &Queue,
+        mode: MapMode,
+        bytes: usize,
+    ) -> Result<Staging> {
+        self.staging.take(queue, mode, bytes, |size, usage| self.pooled(size, usage))
     }
 
     pub(crate) fn give_back_staging(&self, staging: Staging) {
@@ -128,7 +138,7 @@ impl Memory {
     pub(super) fn set_budget(&self, bytes: u64) {
         self.pool.budget.store(bytes, Relaxed);
         self.staging.release();
-        self.pool.make_room(0);
+        self.trim();
         self.pool.peak.store(self.pool.total.load(Relaxed), Relaxed);
     }
 

@@ -10,14 +10,16 @@ use wgpu::{BufferUsages, MapMode};
 use super::pool::Pooled;
 use crate::error::{Error, Result};
 use crate::gpu::lock::lock;
-use crate::gpu::poller::Poller;
+use crate::gpu::queue::{Queue, Submission};
 
 /// The buffers in flight in each direction: enough for the host and the GPU never to wait in turn.
 pub(crate) const RING: usize = 4;
 pub(crate) const SMALLEST_STAGING: usize = 64 << 10;
+/// Every buffer has this much room beyond its data, for receipts.
+pub(crate) const TRAILER_BYTES: usize = 1024;
 
 struct Mapping {
-    after: Option<wgpu::SubmissionIndex>,
+    after: Submission,
     settled: Arc<AtomicBool>,
     succeeded: OneshotReceiver<bool>,
 }
@@ -34,14 +36,18 @@ impl Staging {
     }
 
     /// Asks for the first `bytes` to be mapped once `after` is done.
-    pub(crate) fn map(&mut self, bytes: u64, after: Option<wgpu::SubmissionIndex>) {
+    pub(crate) fn map(&mut self, queue: &Queue, bytes: u64, after: Submission) -> Result<()> {
         let (sender, succeeded) = oneshot_channel();
         let settled = Arc::new(AtomicBool::new(false));
         self.mapping = Some(Mapping { after, settled: settled.clone(), succeeded });
-        self.buffer().map_async(self.mode, ..bytes, move |result| {
+        let report = move |result: Result<(), _>| {
             let _ = sender.send(result.is_ok());
             settled.store(true, Ordering::Release);
-        });
+        };
+        queue.mapping(|| {
+            self.buffer().map_async(self.mode, ..bytes, report);
+            Ok::<_, Error>(())
+        })
     }
 
     /// Whether [`Self::mapped`] would return at once.
@@ -49,10 +55,10 @@ impl Staging {
         self.mapping.as_ref().is_none_or(|mapping| mapping.settled.load(Ordering::Acquire))
     }
 
-    pub(crate) async fn mapped(&mut self, poller: &Poller) -> Result<()> {
+    pub(crate) async fn mapped(&mut self, queue: &Queue) -> Result<()> {
         let Some(mapping) = self.mapping.take() else { return Ok(()) };
         if !mapping.settled.load(Ordering::Acquire) {
-            poller.wait(mapping.after).await?;
+            queue.wait(mapping.after).await?;
         }
         if mapping.succeeded.receive().await == Some(true) {
             Ok(())
@@ -70,11 +76,12 @@ impl IdleStaging {
     /// The oldest idle buffer of at least `bytes`, or a new one in place of one that is too small.
     pub(super) fn take(
         &self,
+        queue: &Queue,
         mode: MapMode,
         bytes: usize,
         allocate: impl FnOnce(u64, BufferUsages) -> Result<Pooled>,
     ) -> Result<Staging> {
-        let size = bytes.next_power_of_two().max(SMALLEST_STAGING) as u64;
+        let size = (bytes.next_power_of_two().max(SMALLEST_STAGING) + TRAILER_BYTES) as u64;
         let mut idle = lock(&self.0);
         if let Some(index) =
             idle.iter().position(|held| held.mode == mode && held.buffer().size() >= size)
@@ -90,8 +97,9 @@ impl IdleStaging {
             MapMode::Read => BufferUsages::MAP_READ | BufferUsages::COPY_DST,
         };
         let mut staging = Staging { memory: allocate(size, usage)?, mode, mapping: None };
-        if mode == MapMode::Write {
-            staging.map(size, None);
+        // Natively it is created mapped.
+        if mode == MapMode::Write && cfg!(target_family = "wasm") {
+            staging.map(queue, size, None)?;
         }
         Ok(staging)
     }

@@ -7,7 +7,7 @@ mod segments;
 pub mod tuning;
 
 pub(crate) use merge::longest_merged;
-pub(crate) use radix::could_use_ballots;
+pub(crate) use radix::rows as radix_sort;
 pub(crate) use rank_sort::rank_sort;
 
 use crate::element::{Format, Kind};

@@ -4,7 +4,6 @@
 
 use super::{Lines, Payload, Sorting, tuning};
 use crate::plan::{Dispatch, Profile, Region, Work};
-use crate::shader::Kernel;
 use crate::shader::codes::{Lanes, LineKind};
 use crate::shader::sort::{DIGITS, RADIX_BLOCKS, Ranking, SortKernel};
 
@@ -22,13 +21,17 @@ fn ballots(profile: &Profile) -> Option<Ranking> {
     })
 }
 
-pub(super) fn ranking(profile: &Profile) -> Ranking {
-    ballots(profile).filter(|_| profile.subgroup_sorts_checked).unwrap_or(Ranking::Splits)
-}
-
-pub(crate) fn could_use_ballots(work: &Work) -> bool {
-    let scatters = |kernel| matches!(kernel, Kernel::Sort(SortKernel::RadixScatter { .. }));
-    ballots(&work.profile).is_some() && work.kernels().any(scatters)
+/// Ballots, if every kernel with them that this sort needs is trusted.
+pub(super) fn ranking(profile: &Profile, sorting: Sorting) -> Ranking {
+    let (wide, floats) = (sorting.order.is_wide(), sorting.order.format.is_float());
+    let payload = sorting.payload.region().is_some();
+    let is_trusted = |&ranking: &Ranking| {
+        let trusts =
+            |floats| profile.trusts(SortKernel::RadixScatter { wide, floats, payload, ranking });
+        // Floats that are only read become integers in the first pass.
+        trusts(floats) && trusts(floats && sorting.in_place)
+    };
+    ballots(profile).filter(is_trusted).unwrap_or(Ranking::Splits)
 }
 
 /// How the lines are cut into tiles: see `wgsl/sort/parts/radix_tiles.wgsl`.
@@ -59,12 +62,12 @@ impl Tiling {
     }
 }
 
-pub(super) fn rows(work: &mut Work, sorting: Sorting, len: usize) {
+pub(crate) fn rows(work: &mut Work, sorting: Sorting, len: usize) {
     let (line_kind, bounds) = match sorting.lines {
         Lines::Counted(count) => (LineKind::Counted, count),
         _ => (LineKind::Rows, Region::EMPTY),
     };
-    let row_tiles = len.div_ceil(ranking(&work.profile).tile());
+    let row_tiles = len.div_ceil(ranking(&work.profile, sorting).tile());
     let tiles = sorting.keys.len() / len * row_tiles;
     passes(work, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles });
 }
@@ -113,7 +116,7 @@ fn route(work: &mut Work, sorting: Sorting, passes: usize) -> Vec<Side> {
 }
 
 fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling) {
-    let ranking = ranking(&work.profile);
+    let ranking = ranking(&work.profile, sorting);
     let Sorting { mut order, mut payload, .. } = sorting;
     let (wide, tile) = (order.is_wide(), ranking.tile());
     let sides = route(work, sorting, order.bits.div_ceil(8).max(1) as usize);
@@ -153,12 +156,11 @@ fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling) {
                 .set("shift", 8 * pass)
                 .set("order", order);
         };
-        digit(tiling.dispatch(
-            work,
-            SortKernel::RadixCount { wide, floats, tile },
-            blocks,
-            from.keys,
-        ));
+        digit(
+            tiling
+                .dispatch(work, SortKernel::RadixCount { wide, floats, tile }, blocks, from.keys)
+                .effort(block_tiles * tile / DIGITS),
+        );
         work.dispatch(SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
             .bind("before_block", before_block)
             .set("blocks", blocks);

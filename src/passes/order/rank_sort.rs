@@ -34,6 +34,7 @@ pub(crate) fn rank_sort(work: &mut Work, sorting: Sorting, len: usize) {
     for first_row in (0..rows).step_by(dispatch_rows) {
         let groups = dispatch_rows.min(rows - first_row).div_ceil(group_rows) * row_groups;
         work.dispatch(SortKernel::RankSort { wide: sorting.order.is_wide() }, groups)
+            .effort(quads)
             .bind("keys", keys)
             .bind("payloads", payloads)
             .bind("sorted_keys", sorted_keys)

@@ -12,7 +12,7 @@ pub(super) fn sort(work: &mut Work, sorting: Sorting, offsets: Region, longest: 
     let batch_len = capacity.keys;
     let window = batch_len - batch_len / 8;
     let windows = total.div_ceil(window) + 1;
-    let radix_tile = radix::ranking(&work.profile).tile();
+    let radix_tile = radix::ranking(&work.profile, sorting).tile();
 
     let invalid = work.scratch(1);
     let batches = work.scratch(4 * windows);

@@ -129,7 +129,10 @@ fn select(work: &mut Work, selection: Selection, values: Region, positions: Regi
 fn take_chunks(work: &mut Work, selection: Selection, chunk_shift: u32, taken: Region) {
     let bests = selection.narrowed(work, selection.len.div_ceil(1 << chunk_shift));
     let threads = bests.keys.len() << team_shift(chunk_shift);
-    selection.dispatch(work, SelectStep::Best, threads, chunk_shift).bind("values", bests.keys);
+    selection
+        .dispatch(work, SelectStep::Best, threads, chunk_shift)
+        .effort(1 << (chunk_shift - team_shift(chunk_shift)))
+        .bind("values", bests.keys);
     select(work, bests, Region::EMPTY, taken);
     let order = Order::unsigned(bests.len.next_power_of_two().ilog2());
     sort(work, Sorting::in_place(order, Lines::Rows(selection.k), taken, Payload::None));

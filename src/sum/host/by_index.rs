@@ -1,10 +1,11 @@
 //! Reducing slices by index: whole if they fit, and else streamed.
 
-use super::{Indices, stream};
+use super::stream::{self, Targets};
+use super::{Indices, upload_operands};
 use crate::call::Call;
 use crate::error::Result;
 use crate::gpu::Context;
-use crate::host::Budget;
+use crate::host::Part;
 use crate::plan::Work;
 use crate::shader::codes::{NAN_BITS, Op};
 use crate::sum::Skipped;
@@ -39,18 +40,21 @@ async fn reduce_all_targets(
     values: &[u32],
 ) -> Result<Skipped> {
     let call = Call::new(gpu, |work: &mut Work| by_index::plan(work, task, true));
-    if !call.job_bytes().is_ok_and(|bytes| bytes <= Budget::of(gpu).bytes()) {
-        return stream::reduce(gpu, task, results, Some(indices), values).await;
+    if !call.fits_budget() {
+        return stream::reduce(
+            gpu,
+            task,
+            results,
+            Targets::Indices(indices),
+            values,
+            Part::whole(task.updates),
+        )
+        .await;
     }
     let mut job = call.start().await?;
-    if !task.reducer.fresh {
-        job.upload("results", results).await?;
-    }
+    upload_operands(&mut job, task, results, values).await?;
     job.upload("indices", indices.indices).await?;
-    if task.reducer.takes_values() {
-        job.upload("values", values).await?;
-    }
-    job.submit().await?;
+    job.submit(Part::whole(task.updates)).await?;
     let skipped = indices.review(&mut job, task.targets).await?;
     job.download("results", results).await?;
     job.finish().await.map(|()| skipped)
@@ -64,11 +68,10 @@ async fn reduce_targets_in_use(
     indices: Indices<'_>,
     values: &[u32],
 ) -> Result<Skipped> {
-    let is_good = |index: &u32| (*index as usize) < task.targets;
-    let mut used: Vec<u32> = indices.indices.iter().copied().filter(is_good).collect();
-    let first = indices.indices.iter().position(|index| !is_good(index));
-    let skipped =
-        indices.permit(Skipped { count: task.updates - used.len(), first }, task.targets)?;
+    let skipped = indices.review_on_host(task.targets)?;
+    let mut used = Vec::from_iter(
+        indices.indices.iter().copied().filter(|&index| (index as usize) < task.targets),
+    );
     used.sort_unstable();
     used.dedup();
 

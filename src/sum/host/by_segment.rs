@@ -2,7 +2,8 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{CHUNK_WORDS, stream};
+use super::CHUNK_WORDS;
+use super::stream::{self, Targets};
 use crate::element::Format;
 use crate::error::Result;
 use crate::gpu::Context;
@@ -26,25 +27,21 @@ pub(in crate::sum) async fn reduce(
         Budget::of(gpu).holds(BYTES_A_VALUE).min(gpu.profile().max_len(Format::U32) - 1);
     let rows = most_values.min(CHUNK_WORDS) / width;
     let positions = if reducer.takes_values() { rows } else { usize::MAX };
-    let too_long = if rows == 0 {
-        // Not even one row of results fits a batch.
-        (0..task.targets).collect()
-    } else {
-        let (limits, row_bytes) =
-            (Limits { segments: rows, positions, longest: positions }, 4 * width);
-        let input = Rows { name: "values", bytes: cast_slice(values), row_bytes };
-        let outputs = vec![Rows { name: "results", bytes: cast_slice_mut(results), row_bytes }];
-        let plan = |work: &mut _, targets, updates| {
-            by_segment::plan(work, Task { updates, targets, ..task })
-        };
-        run_in_batches(gpu, offsets, limits, reducer.takes_values().then_some(input), outputs, plan)
-            .await?
-    };
-    for segment in too_long {
+    let (limits, row_bytes) = (Limits { segments: rows, positions, longest: positions }, 4 * width);
+    let input = reducer.takes_values().then(|| Rows {
+        name: "values",
+        bytes: cast_slice(values),
+        row_bytes,
+    });
+    let outputs = vec![Rows { name: "results", bytes: cast_slice_mut(results), row_bytes }];
+    let plan =
+        |work: &mut _, targets, updates| by_segment::plan(work, Task { updates, targets, ..task });
+    for (segment, part) in run_in_batches(gpu, offsets, limits, input, outputs, plan).await? {
         let [start, end] = [segment, segment + 1].map(|at| offsets[at] as usize);
         let task = Task { updates: end - start, targets: 1, ..task };
         let row = &mut results[segment * width..][..width];
-        stream::reduce(gpu, task, row, None, &values[start * width..end * width]).await?;
+        stream::reduce(gpu, task, row, Targets::First, &values[start * width..end * width], part)
+            .await?;
     }
     Ok(())
 }

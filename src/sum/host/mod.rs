@@ -2,12 +2,14 @@
 
 pub(super) mod by_index;
 pub(super) mod by_segment;
+mod cutting;
 pub(super) mod planned;
 mod stream;
 
 use std::ops::Range;
 
 use super::Skipped;
+use super::plan::Task;
 use crate::error::{Error, Result};
 use crate::host::Job;
 
@@ -28,6 +30,13 @@ impl Indices<'_> {
         self.permit(Skipped::from([words[0], words[1]]), targets)
     }
 
+    /// [`review`](Self::review), where the GPU will not see the bad indices.
+    fn review_on_host(self, targets: usize) -> Result<Skipped> {
+        let mut bad = (0..).zip(self.indices).filter(|&(_, &index)| index as usize >= targets);
+        let first = bad.next().map(|(position, _)| position);
+        self.permit(Skipped { count: usize::from(first.is_some()) + bad.count(), first }, targets)
+    }
+
     fn permit(self, skipped: Skipped, targets: usize) -> Result<Skipped> {
         match skipped.first {
             Some(position) if !self.skip_bad => {
@@ -38,7 +47,23 @@ impl Indices<'_> {
     }
 }
 
+/// Uploads the results that are to be joined, and the values, as far as the task reads them.
+async fn upload_operands(
+    job: &mut Job<'_>,
+    task: Task,
+    results: &[u32],
+    values: &[u32],
+) -> Result<()> {
+    if !task.reducer.fresh {
+        job.upload("results", results).await?;
+    }
+    if task.reducer.takes_values() {
+        job.upload("values", values).await?;
+    }
+    Ok(())
+}
+
 /// `0..len` in steps of `step`.
-fn ranges(len: usize, step: usize) -> impl Iterator<Item = Range<usize>> {
+fn ranges(len: usize, step: usize) -> impl Iterator<Item = Range<usize>> + Clone {
     (0..len).step_by(step).map(move |start| start..start + step.min(len - start))
 }

@@ -1,84 +1,137 @@
 //! Work too large to hold at once. The totals of a band of results stay on the GPU while the updates
 //! pass through in chunks, so each result is still rounded only once.
 
-use super::{CHUNK_WORDS, Indices, ranges};
-use crate::element::Format;
+use std::ops::Range;
+
+use bytemuck::{bytes_of, cast_slice};
+
+use super::Indices;
+use super::cutting::{Cutting, MOST_PASSES};
 use crate::error::Result;
-use crate::gpu::{Arguments, Context};
-use crate::host::{Budget, Job};
+use crate::gpu::{Arguments, Context, GpuArray};
+use crate::host::{Job, Part};
 use crate::plan::Work;
 use crate::sum::Skipped;
 use crate::sum::plan::stream::Band;
 use crate::sum::plan::{Task, rows_of};
 
-/// An index and a value.
-const BYTES_AN_UPDATE: usize = 8;
-
-/// The most values in a chunk, and the most results in a band.
-fn lengths(gpu: &Context, task: Task) -> [usize; 2] {
-    let (budget, binding) = (Budget::of(gpu), gpu.profile().max_len(Format::U32));
-    let chunk =
-        budget.for_chunks().holds(BYTES_AN_UPDATE).min(CHUNK_WORDS).min(binding).min(task.values());
-    // Beside its total, a result has its own word and at most one count.
-    let total_words = task.reducer.total().words();
-    let band = budget.less(chunk * BYTES_AN_UPDATE).holds(4 * (total_words + 2));
-    [chunk.max(1), band.min(binding / total_words).max(1)]
+/// Where the updates go.
+#[derive(Clone, Copy)]
+pub(super) enum Targets<'a> {
+    Indices(Indices<'a>),
+    /// Indices on the GPU, whose bad ones have been accepted.
+    Resident(&'a GpuArray<u32>),
+    /// All to target 0.
+    First,
 }
 
-/// Without `indices`, every update goes to target 0.
 pub(super) async fn reduce(
     gpu: &Context,
     task: Task,
-    results: &mut [u32],
-    indices: Option<Indices<'_>>,
+    mut results: &mut [u32],
+    targets: Targets<'_>,
     values: &[u32],
+    part: Part,
 ) -> Result<Skipped> {
-    let [chunk_len, band_len] = lengths(gpu, task);
-    let chunks: Vec<_> = ranges(task.values(), chunk_len).collect();
-    // The lowest and highest index of each chunk spare later bands the chunks that miss them.
-    let mut reaches = Vec::new();
-    if let Some(Indices { indices, .. }) = indices.filter(|_| band_len < results.len()) {
-        reaches.extend(chunks.iter().map(|chunk| reach(&indices[rows_of(chunk, task.width)])));
+    let cutting = Cutting::new(gpu, task);
+    let (bands, all_chunks) = (cutting.bands(), cutting.chunks(task.updates));
+    let fetched;
+    let targets = match targets {
+        Targets::Resident(indices) if bands.len() > MOST_PASSES => {
+            fetched = gpu.read_async(indices).await?;
+            Targets::Indices(Indices { indices: &fetched, skip_bad: true })
+        }
+        _ => targets,
+    };
+    let reaches = Vec::from_iter(all_chunks.iter().map(|chunk| match targets {
+        Targets::Indices(Indices { indices, .. }) if bands.len() > 1 => {
+            cutting.reach(chunk, Some(indices))
+        }
+        Targets::First => cutting.reach(chunk, None),
+        _ => 0..task.results(),
+    }));
+    // A bad index is refused before any result is written. With one band, the GPU has seen them all by then.
+    let (mut skipped, mut by_band) = (Skipped::default(), None);
+    if let (Targets::Indices(indices), 2..) = (targets, bands.len()) {
+        skipped = indices.review_on_host(task.targets)?;
+        by_band = cutting
+            .is_scattered(&reaches)
+            .then(|| cutting.sort_by_band(indices.indices))
+            .transpose()?;
     }
 
-    let (mut job, mut skipped) = (Job::new(gpu, Arguments::default()), Skipped::default());
-    let mut rest = results;
-    for band in ranges(task.results().max(1), band_len) {
-        let band = Band { task, results: band.start..band.end.min(task.results()) };
-        let (is_first, rows) = (band.results.start == 0, rows_of(&band.results, task.width));
+    let mut job = Job::new(gpu, Arguments::default());
+    for (at, cells) in bands.iter().enumerate() {
+        let (band, part) =
+            (Band { task, results: cells.clone() }, part.share(at..at + 1, bands.len()));
+        let own = by_band
+            .as_ref()
+            .map(|(positions, ends)| &positions[ends[..at].last().map_or(0, |&end| end)..ends[at]]);
+        let meets = |reach: &Range<usize>| {
+            bands.len() == 1 || (reach.start < cells.end && cells.start < reach.end)
+        };
+        let chunks = match own {
+            Some(positions) => cutting.chunks(positions.len()),
+            None => all_chunks
+                .iter()
+                .zip(&reaches)
+                .filter(|(_, reach)| meets(reach))
+                .map(|(chunk, _)| chunk.clone())
+                .collect(),
+        };
         job.plan(|work: &mut Work| band.clear(work))?;
-        job.submit().await?;
+        job.submit(part.share(0..0, 1)).await?;
         for (at, chunk) in chunks.iter().enumerate() {
-            let misses = |&(low, high): &(usize, usize)| high < rows.start || low >= rows.end;
-            if !is_first && reaches.get(at).is_some_and(misses) {
-                continue;
-            }
-            job.plan(|work: &mut Work| band.add(work, chunk, indices.is_some()))?;
-            if let Some(Indices { indices, .. }) = indices {
-                job.upload("indices", &indices[rows_of(chunk, task.width)]).await?;
-            }
-            if task.reducer.takes_values() {
-                job.upload("values", &values[chunk.clone()]).await?;
-            }
-            job.submit().await?;
+            load_chunk(&mut job, &band, chunk, targets, values, own).await?;
+            job.submit(part.share(at..at + 1, chunks.len())).await?;
         }
-        // The first band has seen every index, and no result is written yet.
-        if let Some(indices) = indices.filter(|_| is_first) {
+        if let (Targets::Indices(indices), 1) = (targets, bands.len()) {
             skipped = indices.review(&mut job, task.targets).await?;
         }
-        let destination = rest.split_off_mut(..band.results.len()).unwrap_or_default();
+        let destination = results.split_off_mut(..cells.len()).unwrap_or_default();
         job.plan(|work: &mut Work| band.finish(work))?;
         if !task.reducer.fresh {
             job.upload("results", destination).await?;
         }
-        job.submit().await?;
+        job.submit(part.share(1..1, 1)).await?;
         job.download("results", destination).await?;
     }
     job.finish().await.map(|()| skipped)
 }
 
-fn reach(indices: &[u32]) -> (usize, usize) {
-    let (low, high) =
-        indices.iter().fold((u32::MAX, 0), |(low, high), &index| (low.min(index), high.max(index)));
-    (low as usize, high as usize)
+/// Plans the adding of one chunk of the values, or of those of the updates at `positions`, and uploads it.
+async fn load_chunk(
+    job: &mut Job<'_>,
+    band: &Band,
+    chunk: &Range<usize>,
+    targets: Targets<'_>,
+    values: &[u32],
+    positions: Option<&[u32]>,
+) -> Result<()> {
+    let Task { reducer, width, .. } = band.task;
+    let rows = rows_of(chunk, width);
+    if let Targets::Resident(indices) = targets {
+        job.give("indices", indices.slice(rows.clone())?.raw());
+    }
+    job.plan(|work: &mut Work| band.add(work, chunk, !matches!(targets, Targets::First)))?;
+    match (targets, positions) {
+        (Targets::Indices(Indices { indices, .. }), Some(positions)) => {
+            let index = |row: usize| bytes_of(&indices[positions[row] as usize]);
+            job.upload_pieces("indices", rows.clone().map(index)).await?;
+        }
+        (Targets::Indices(Indices { indices, .. }), None) => {
+            job.upload("indices", &indices[rows.clone()]).await?
+        }
+        _ => {}
+    }
+    match positions {
+        _ if !reducer.takes_values() => Ok(()),
+        Some(positions) => {
+            let (column, len) = (chunk.start % width, chunk.len().min(width));
+            let piece =
+                |row: usize| cast_slice(&values[positions[row] as usize * width + column..][..len]);
+            job.upload_pieces("values", rows.map(piece)).await
+        }
+        None => job.upload("values", &values[chunk.clone()]).await,
+    }
 }

@@ -57,6 +57,7 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Resu
             let direct = work.dispatch(SumKernel::Direct(reducer.total()), groups(task.results()));
             reducer
                 .write(direct, results)
+                .effort(updates)
                 .bind("indices", indices)
                 .bind("values", values)
                 .bind("report", report)

@@ -13,7 +13,8 @@ const MOST_PIECE_BITS: usize = 7;
 #[derive(Clone, Copy)]
 pub(super) struct Segments {
     pub offsets: Region,
-    /// The row of values at each position, if not the position itself.
+    /// The row of values at each position, if not the position itself. The offsets then lack their
+    /// first, which is 0.
     pub order: Option<Region>,
     /// The row of results for each segment, if not its own number. Empty segments then write nothing.
     pub targets: Option<Region>,
@@ -36,7 +37,7 @@ pub(super) fn reduce(
 ) {
     let Task { reducer, updates, width, .. } = task;
     let total = reducer.total();
-    let segment_count = segments.offsets.len() - 1;
+    let segment_count = segments.offsets.len() - usize::from(segments.order.is_none());
     let piece_bits = work.knob(tuning::PIECE_BITS).min(MOST_PIECE_BITS);
     let team_bits = work.knob(tuning::TEAM_BITS).saturating_sub(width.ilog2() as usize);
     let any_long = updates > 1 << piece_bits && segment_count > 0 && reducer.takes_values();
@@ -62,7 +63,9 @@ pub(super) fn reduce(
             .set("sparse", segments.targets.is_some());
     };
     let short = work.dispatch(SumKernel::Short(total), groups(segment_count * width));
-    read_runs(reducer.write(short, results));
+    read_runs(
+        reducer.write(short, results).effort((updates / segment_count.max(1)).min(1 << piece_bits)),
+    );
     let long = work.dispatch(SumKernel::Pieces(total), groups(cell_count << team_bits));
     read_runs(
         reducer

@@ -91,6 +91,7 @@ impl Cells {
         let kernel = SumKernel::Scatter { total: reducer.total(), large };
         reducer
             .set_on(work.dispatch(kernel, all_rounds.div_ceil(rounds)))
+            .effort(8 * SumKernel::ROUND * rounds)
             .bind("indices", chunk.indices)
             .bind("values", chunk.values)
             .bind("cells", self.totals)

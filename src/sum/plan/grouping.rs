@@ -3,7 +3,7 @@
 use super::by_segment::{self, Segments};
 use super::{Task, declare_report, groups};
 use crate::element::Format;
-use crate::error::{Result, check_at_most};
+use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::passes;
 use crate::passes::order::{self, Lines, Order, Payload, Sorting};
 use crate::plan::{Profile, Region, Work};
@@ -12,6 +12,7 @@ use crate::shader::codes::{NAN_BITS, Op};
 
 /// The arguments that hold a plan.
 pub(in crate::sum) const ARRAYS: [&str; 3] = ["plan.order", "plan.offsets", "plan.keys"];
+pub(in crate::sum) const INDICES: &str = "plan.indices";
 
 /// How many updates and targets there are, which decides how their segments are laid out.
 #[derive(Clone, Copy, Debug)]
@@ -35,16 +36,16 @@ impl Sizes {
         self.targets >= self.updates
     }
 
-    /// The words of the order, the offsets and the keys that outlast the sort.
+    /// The words of the order, the offsets and the keys that outlast the sort. The first offset, 0,
+    /// is left out, so that the offsets fit wherever the indices do.
     pub(in crate::sum) fn words(self) -> [usize; 3] {
         let keys = if self.is_sparse() { self.updates } else { 0 };
-        [self.updates, self.updates.min(self.targets) + 1, keys]
+        [self.updates, self.updates.min(self.targets), keys]
     }
 
     pub(in crate::sum) fn check_fits(self, profile: &Profile) -> Result<()> {
         profile.check_fits("indices", Format::U32, self.updates)?;
-        profile.check_fits("the plan's offsets", Format::U32, self.words()[1])?;
-        let what = "on this device, the number of targets";
+        let what = format_args!("{IN_A_BINDING}, the number of targets");
         check_at_most(what, self.targets, profile.max_len(Format::U32))
     }
 
@@ -61,6 +62,8 @@ impl Sizes {
 pub(in crate::sum) fn plan_sorting(work: &mut Work, sizes: Sizes, reporting: bool) -> Result<()> {
     let indices = work.input("indices", Format::U32, sizes.updates)?;
     let report = declare_report(work, reporting)?;
+    let kept = work.output(INDICES, Format::U32, sizes.updates)?;
+    passes::copy(work, indices, kept);
     sizes.declare(work, true).map(|grouping| grouping.sort(work, indices, report))
 }
 
@@ -91,14 +94,14 @@ impl Grouping {
         let positions = Payload::Numbered { positions: self.order, origin: 0 };
         let sorting = Sorting::in_place(by_index, Lines::Rows(updates), keys, positions);
         work.scope(|work| order::sort(work, sorting));
-        work.dispatch(SumKernel::Bounds, groups(self.offsets.len()))
+        work.dispatch(SumKernel::Bounds, groups(self.offsets.len() + 1))
             .bind("keys", keys)
             .bind("order", self.order)
             .bind("offsets", self.offsets)
             .bind("report", report)
             .set("updates", updates)
             .set("target_count", targets)
-            .set("segments", self.offsets.len() - 1)
+            .set("segments", self.offsets.len())
             .set("sparse", sparse);
     }
 

@@ -8,7 +8,7 @@ use crate::trim::plan::{Axes, Axis};
 /// A band spans at least this many windows where it can, so that little is uploaded twice.
 const WINDOWS_IN_A_BAND: usize = 16;
 /// Likewise at least this many of the innermost elements, so that copies are long.
-const SHORTEST_RUN: usize = 1024;
+pub(super) const SHORTEST_RUN: usize = 1024;
 
 pub(super) struct Bands {
     whole: Axes,
@@ -20,9 +20,28 @@ pub(super) struct Bands {
 pub(super) struct Band {
     /// The band as an array of its own.
     pub axes: Axes,
-    /// Where its samples and its results lie in the whole arrays, in order.
-    pub samples: Vec<Range<usize>>,
-    pub results: Vec<Range<usize>>,
+    whole: Axes,
+    /// The runs of its samples and of its results on each axis.
+    sample_runs: [Vec<Range<usize>>; 3],
+    result_runs: [Range<usize>; 3],
+}
+
+type FlatRuns<'a> = Box<dyn Iterator<Item = Range<usize>> + Send + 'a>;
+
+impl Band {
+    /// Where its samples lie in the whole array, in order. A deep stack has too many runs to list.
+    pub(super) fn samples(&self, listing: Runs) -> FlatRuns<'_> {
+        flatten(
+            self.sample_runs.each_ref().map(Vec::as_slice),
+            self.whole.0.map(|axis| axis.len),
+            listing,
+        )
+    }
+
+    pub(super) fn results(&self) -> FlatRuns<'_> {
+        let runs = self.result_runs.each_ref().map(std::slice::from_ref);
+        flatten(runs, self.whole.0.map(|axis| axis.results), Runs::Joined)
+    }
 }
 
 /// How the samples of a band are listed.
@@ -75,7 +94,7 @@ impl Bands {
         }))
     }
 
-    pub(super) fn iter(&self, listing: Runs) -> impl Iterator<Item = Band> + Send {
+    pub(super) fn iter(&self) -> impl Iterator<Item = Band> + Send {
         let counts = [0, 1, 2].map(|axis| self.whole.0[axis].results.div_ceil(self.extent[axis]));
         (0..counts.iter().product()).map(move |index: usize| {
             let steps =
@@ -85,12 +104,12 @@ impl Bands {
                 start..(start + self.extent[axis]).min(self.whole.0[axis].results)
             });
             let parts = [0, 1, 2].map(|axis| self.part(self.whole.0[axis], &results[axis]));
-            let sample_runs = parts.each_ref().map(|part| &part.1[..]);
-            let result_runs = results.each_ref().map(std::slice::from_ref);
+            let axes = Axes(parts.each_ref().map(|part| part.0));
             Band {
-                axes: Axes(parts.each_ref().map(|part| part.0)),
-                samples: flatten(sample_runs, self.whole.0.map(|axis| axis.len), listing),
-                results: flatten(result_runs, self.whole.0.map(|axis| axis.results), Runs::Joined),
+                axes,
+                whole: self.whole,
+                sample_runs: parts.map(|part| part.1),
+                result_runs: results,
             }
         })
     }
@@ -124,19 +143,18 @@ fn join(runs: &mut Vec<Range<usize>>, run: Range<usize>) {
 }
 
 /// The runs of a flat array with these `lens` that hold a box, given the box's runs on each axis.
-fn flatten(runs: [&[Range<usize>]; 3], lens: [usize; 3], listing: Runs) -> Vec<Range<usize>> {
-    let mut flat = runs[0].to_vec();
+fn flatten(runs: [&[Range<usize>]; 3], lens: [usize; 3], listing: Runs) -> FlatRuns<'_> {
+    let mut flat: FlatRuns = Box::new(runs[0].iter().cloned());
     for axis in 1..3 {
         let (len, cut) = (lens[axis], listing == Runs::OnePerFrame && axis == 2);
-        let scaled = |at: usize, run: &Range<usize>| at * len + run.start..at * len + run.end;
+        let scaled = move |at: usize, run: &Range<usize>| at * len + run.start..at * len + run.end;
         flat = match runs[axis] {
             [run] if *run == (0..len) && !cut => {
-                flat.into_iter().map(|run| run.start * len..run.end * len).collect()
+                Box::new(flat.map(move |run| run.start * len..run.end * len))
             }
-            runs => {
-                let positions = flat.into_iter().flatten();
-                positions.flat_map(|at| runs.iter().map(move |run| scaled(at, run))).collect()
-            }
+            runs => Box::new(
+                flat.flatten().flat_map(move |at| runs.iter().map(move |run| scaled(at, run))),
+            ),
         };
     }
     flat

@@ -6,7 +6,7 @@ pub(super) mod segments;
 
 use std::ops::Range;
 
-use bands::{Band, Bands, Runs};
+use bands::{Band, Bands, Runs, SHORTEST_RUN};
 use bytemuck::cast_slice;
 use parts::Parts;
 
@@ -15,12 +15,14 @@ use super::plan::{Axes, Gather, Route};
 use super::{Sample, tuning};
 use crate::element::Format;
 use crate::error::{Error, Result, check_at_most, check_len};
-use crate::host::{Budget, zeroed};
+use crate::host::{Budget, Part, zeroed};
 use crate::plan::Work;
 use crate::shape::Shape;
 
 /// A bound on the scratch that a sample takes while it is being sorted.
 const SORTING_BYTES_A_SAMPLE: usize = 32;
+/// With more frames than this, tiny ones are a series of several columns, not files to read one by one.
+const MOST_TINY_FRAMES: usize = 4096;
 
 impl<T: Sample> Options<T> {
     /// Bands that fit the memory budget.
@@ -68,21 +70,21 @@ impl<T: Sample> Options<T> {
             let (mut results, mut counts) = (Parts::new(results), counts.map(Parts::new));
             let mut job = self.call(Ok(bands.largest()), route).start().await?;
             let mut done = 0;
-            for band in bands.iter(Runs::Joined) {
-                self.progress.report(done, total);
+            for band in bands.iter() {
                 job.plan(|work: &mut Work| self.task.plan(work, band.axes, route))?;
-                let pieces = band.samples.into_iter().map(|run| cast_slice(&samples[run]));
+                let pieces = band.samples(Runs::Joined).map(|run| cast_slice(&samples[run]));
                 job.upload_pieces("samples", pieces).await?;
-                job.submit().await?;
-                job.download_pieces("results", results.take(&band.results)).await?;
+                job.submit(Part::whole(total).share(done..done + band.axes.results(), total))
+                    .await?;
+                job.download_pieces("results", results.take(band.results())).await?;
                 if let Some(counts) = &mut counts {
-                    job.download_pieces("counts", counts.take(&band.results)).await?;
+                    job.download_pieces("counts", counts.take(band.results())).await?;
                 }
                 done += band.axes.results();
             }
-            job.finish().await?;
+            job.settle().await?;
         }
-        self.progress.report(total, total);
+        Part::whole(total).report(&self.gpu, 1.0);
         Ok(())
     }
 
@@ -94,7 +96,7 @@ impl<T: Sample> Options<T> {
     ) -> Result<(), E> {
         let whole = self.axes(shape)?;
         let total = whole.results();
-        self.progress.report(0, total);
+        Part::whole(total).report(&self.gpu, 0.0);
         if total == 0 {
             return Ok(());
         }
@@ -102,40 +104,52 @@ impl<T: Sample> Options<T> {
         let largest = bands.largest();
         let mut samples = zeroed(largest.samples())?;
         let (mut results, mut counts) = (zeroed(largest.results())?, zeroed(largest.results())?);
+        let by_frame = match self.task.gather {
+            Gather::Stack => true,
+            Gather::Rolling { .. } => {
+                shape.axis_len() <= MOST_TINY_FRAMES || shape.inner() >= SHORTEST_RUN
+            }
+            Gather::Image { .. } => false,
+        };
+        let has_frames = by_frame && shape.outer() == 1 && shape.inner() > 1;
+        let listing = if has_frames { Runs::OnePerFrame } else { Runs::Joined };
         let mut fetch = |band: Option<Band>, samples: &mut [T]| {
-            for (start, part) in band.iter().flat_map(|band| end_to_end(&band.samples)) {
+            for (start, part) in band.iter().flat_map(|band| end_to_end(band.samples(listing))) {
                 read(start, &mut samples[part])?;
             }
             Ok::<_, E>(band)
         };
 
-        let is_image = matches!(self.task.gather, Gather::Image { .. });
-        let has_frames = shape.outer() == 1 && shape.inner() > 1 && !is_image;
-        let mut bands = bands.iter(if has_frames { Runs::OnePerFrame } else { Runs::Joined });
+        let mut bands = bands.iter();
         let (mut next, mut done) = (fetch(bands.next(), &mut samples)?, 0);
-        while let Some(Band { axes, results: runs, .. }) = next {
+        while let Some(band) = next {
+            let (axes, len) = (band.axes, band.axes.results());
+            let part = Part::whole(total).share(done..done + len, total);
             let mut job = self.call(Ok(largest), route).start().await?;
             job.plan(|work: &mut Work| self.task.plan(work, axes, route))?;
             job.upload("samples", &samples[..axes.samples()]).await?;
-            job.submit().await?;
-            job.download("results", &mut results[..axes.results()]).await?;
-            job.download("counts", &mut counts[..axes.results()]).await?;
+            job.submit(part).await?;
+            job.download("results", &mut results[..len]).await?;
+            job.download("counts", &mut counts[..len]).await?;
             // The caller reads the next band while the GPU works on this one.
             next = fetch(bands.next(), &mut samples)?;
-            job.finish().await?;
-            for (start, part) in end_to_end(&runs) {
+            job.settle().await?;
+            drop(job);
+            for (start, part) in end_to_end(band.results()) {
                 write(start, &results[part.clone()], &counts[part])?;
             }
-            done += axes.results();
-            self.progress.report(done, total);
+            done += len;
+            part.report(&self.gpu, 1.0);
         }
         Ok(())
     }
 }
 
 /// Where each run starts in its whole array, and where it lies when the runs are laid end to end.
-fn end_to_end(runs: &[Range<usize>]) -> impl Iterator<Item = (usize, Range<usize>)> {
-    runs.iter().scan(0, |end, run| {
+fn end_to_end(
+    runs: impl Iterator<Item = Range<usize>>,
+) -> impl Iterator<Item = (usize, Range<usize>)> {
+    runs.scan(0, |end, run| {
         *end += run.len();
         Some((run.start, *end - run.len()..*end))
     })

@@ -10,8 +10,8 @@ impl<'host, T> Parts<'host, T> {
         Self(BTreeMap::from([(0, whole)]))
     }
 
-    pub(super) fn take(&mut self, runs: &[Range<usize>]) -> Vec<&'host mut [T]> {
-        let mut take = |run: &Range<usize>| {
+    pub(super) fn take(&mut self, runs: impl Iterator<Item = Range<usize>>) -> Vec<&'host mut [T]> {
+        let mut take = |run: Range<usize>| {
             let (&start, free) = self.0.range_mut(..=run.start).next_back()?;
             let (before, rest) = std::mem::take(free).split_at_mut(run.start - start);
             let (part, after) = rest.split_at_mut(run.len());
@@ -21,6 +21,6 @@ impl<'host, T> Parts<'host, T> {
             }
             Some(part)
         };
-        runs.iter().filter_map(&mut take).collect()
+        runs.filter_map(&mut take).collect()
     }
 }

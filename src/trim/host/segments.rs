@@ -7,7 +7,7 @@ use crate::element::{Element, Format};
 use crate::error::{Result, check_at_most};
 use crate::gpu::{Arguments, Context};
 use crate::host::segments::{Limits, Rows, run_in_batches};
-use crate::host::{Budget, Job};
+use crate::host::{Budget, Job, Part};
 use crate::plan::Work;
 use crate::shader::codes::LongStep;
 use crate::trim::plan::long_segment::{BINS, Pass, Search};
@@ -43,12 +43,13 @@ pub(in crate::trim) async fn run<T: Element>(
     let mut outputs = vec![words("results", cast_slice_mut(results))];
     outputs.extend(counts.as_deref_mut().map(|counts| words("counts", cast_slice_mut(counts))));
     let plan = |work: &mut Work, segments, samples| task.plan(work, [samples, segments], counted);
-    for segment in run_in_batches(gpu, offsets, limits, Some(input), outputs, plan).await? {
+    for (segment, part) in run_in_batches(gpu, offsets, limits, Some(input), outputs, plan).await? {
         let samples = &samples[offsets[segment] as usize..offsets[segment + 1] as usize];
         let rule = Rule { recipe, min_count: min_count.unwrap_or(samples.len()), full: 0 };
-        let (result, count) = select(gpu, rule, samples, longest).await?;
+        let (result, count) = select(gpu, rule, samples, longest, part).await?;
         results[segment] = result;
         counts.iter_mut().for_each(|counts| counts[segment] = count);
+        part.report(gpu, 1.0);
     }
     Ok(())
 }
@@ -59,11 +60,12 @@ async fn select<T: Element>(
     rule: Rule,
     samples: &[T],
     chunk_len: usize,
+    part: Part,
 ) -> Result<(f32, u32)> {
     let mut job = Job::new(gpu, Arguments::default());
     let (step, cuts) = (LongStep::TallyHighHalves, Default::default());
     let first = Pass { format: Format::of::<T>(), rule, step, cuts };
-    pass(&mut job, first, samples, chunk_len).await?;
+    pass(&mut job, first, samples, chunk_len, part.share(0..1, 3)).await?;
     let tallies = job.read::<u32>("tallies").await?;
     let present = tallies.iter().map(|&tally| tally as usize).sum();
     let (cut, kept) = rule.recipe.low_and_kept(present);
@@ -74,14 +76,21 @@ async fn select<T: Element>(
         [Search::new(cut).narrowed(&tallies)?, Search::new(cut + kept - 1).narrowed(&tallies)?];
 
     let second = Pass { step: LongStep::TallyLowHalves, cuts: [low, high], ..first };
-    pass(&mut job, second, samples, chunk_len).await?;
+    pass(&mut job, second, samples, chunk_len, part.share(1..2, 3)).await?;
     let tallies = job.read("tallies").await?;
     let high_tallies = if high.prefix == low.prefix { &tallies } else { &tallies[BINS..] };
     let cuts = [low.narrowed(&tallies)?, high.narrowed(high_tallies)?];
 
-    pass(&mut job, Pass { step: LongStep::Add, cuts, ..first }, samples, chunk_len).await?;
+    pass(
+        &mut job,
+        Pass { step: LongStep::Add, cuts, ..first },
+        samples,
+        chunk_len,
+        part.share(2..3, 3),
+    )
+    .await?;
     let last = Pass { step: LongStep::Finish, cuts, rule: Rule { full: present, ..rule }, ..first };
-    pass(&mut job, last, &samples[..1], 1).await?;
+    pass(&mut job, last, &samples[..1], 1, part.share(3..3, 3)).await?;
     Ok((job.read("results").await?[0], job.read("counts").await?[0]))
 }
 
@@ -90,11 +99,12 @@ async fn pass<T: Element>(
     pass: Pass,
     samples: &[T],
     chunk_len: usize,
+    part: Part,
 ) -> Result<()> {
     for (index, chunk) in samples.chunks(chunk_len).enumerate() {
         job.plan(|work: &mut Work| pass.plan(work, chunk.len(), index == 0))?;
         job.upload("samples", chunk).await?;
-        job.submit().await?;
+        job.submit(part.share(index..index + 1, samples.len().div_ceil(chunk_len))).await?;
     }
     Ok(())
 }

@@ -56,6 +56,7 @@ impl Pass {
         let ([low, high], groups) = (self.cuts, len.div_ceil(TrimKernel::LONG_SHARE * THREADS));
         planner
             .write(planner.read(launch(work, TrimKernel::LongSegment, groups * THREADS)))
+            .effort(TrimKernel::LONG_SHARE)
             .bind("shared_words", tallies)
             .set("len", len)
             .set("step", self.step)

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::passes::order::{self, Lines, Order, Payload, Sorting};
 use crate::plan::{Dispatch, Region, Work};
 use crate::shader::TrimKernel;
+use crate::trim::tuning;
 
 #[derive(Clone, Copy)]
 pub(super) struct Planner {
@@ -30,7 +31,7 @@ impl Planner {
         Ok(Self {
             format,
             rule,
-            batch: work.knob(crate::trim::tuning::BATCH_SAMPLES),
+            batch: work.knob(tuning::BATCH_SAMPLES).min(work.profile.max_len(Format::F32)),
             samples: work.input("samples", format, samples)?,
             results: work.output("results", Format::F32, results)?,
             counts: counted.then(|| work.output("counts", Format::U32, results)).transpose()?,

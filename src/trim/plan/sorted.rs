@@ -70,6 +70,7 @@ impl Planner {
                 let [low, high] = sigmas.map(|sigma| (sigma.min(WIDEST_SIGMA) as f32).to_bits());
                 batch
                     .write(launch(work, TrimKernel::SigmaClip, count))
+                    .effort(6 * stacks.depth)
                     .bind("sorted", sorted)
                     .set("rows", count)
                     .set("low_sigma", low)
@@ -114,6 +115,7 @@ impl Planner {
             [(TrimKernel::SegmentBlocks, blocks), (TrimKernel::SegmentFinish, count)]
         {
             self.write(launch(work, kernel, threads))
+                .effort((sorted.len() / threads.max(1)).min(2 * TrimKernel::SEGMENT_BLOCK))
                 .bind("sorted", sorted)
                 .bind("offsets", offsets)
                 .bind("shared_words", totals)

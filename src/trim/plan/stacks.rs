@@ -69,7 +69,7 @@ impl Planner {
             let team = THREADS / TrimKernel::SELECT_STACKS;
             let slots = if depth <= 2 * team * few { few } else { many };
             let select = launch(work, TrimKernel::StackSelect { slots }, count * team);
-            self.write(self.read(stacks.set_on(select)));
+            self.write(self.read(stacks.set_on(select))).effort(5 * depth / team);
         } else {
             self.sorted_stacks(work, stacks, calibration);
         }

@@ -33,6 +33,7 @@ impl Planner {
         self.sort_slots(dispatch, slots, (0..axes.window()).map(offset));
         self.set_view(self.read(dispatch), block, edge)
             .set("tile_len", block.tile_len())
+            .effort(slots * block.results() / THREADS)
             .set("by_block_channels", by(deep))
             .set("by_block_width", by(columns))
             .set("layer_len", layer_step * in_block)
@@ -82,6 +83,7 @@ impl Planner {
 
                 let walk = launch(work, TrimKernel::WindowWalk { field }, count * block.results());
                 self.set_view(self.write(walk), block, edge)
+                    .effort(row_len / 32)
                     .bind("sorted", rows)
                     .bind("planes", planes)
                     .set("first_block", first)

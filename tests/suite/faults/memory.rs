@@ -49,6 +49,14 @@ fn the_driver_running_out_of_memory_is_an_error_and_the_next_call_is_right() {
     let mut keys = [3, 1, 2];
     sort.run(&mut keys).unwrap();
     assert_eq!(keys, [1, 2, 3]);
+
+    // Room for an array, but not for its data on the way there too.
+    let data = vec![7u8; 1 << 30];
+    let mut hoard = Vec::from_iter((0..128).map_while(|_| gpu.zeros::<u8>(1 << 28).ok()));
+    hoard.truncate(hoard.len() - 5);
+    assert!(gpu.zeros::<u8>(data.len()).is_ok());
+    assert_eq!(gpu.upload(&data).err(), Some(Error::OutOfMemory));
+    assert_eq!(gpu.read(&gpu.upload(&data[..2 << 20]).unwrap()).unwrap(), data[..2 << 20]);
 }
 
 /// One of four kinds of call, on `pairs` pairs of elements.

@@ -3,11 +3,12 @@
 mod cases;
 mod dropping;
 mod errors;
-mod inputs;
+pub mod inputs;
 mod layouts;
 pub mod oracle;
+pub mod random;
 mod ranks;
 mod recording;
-mod runner;
+pub mod runner;
 mod sizes;
 mod top_k;

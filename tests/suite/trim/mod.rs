@@ -2,11 +2,12 @@
 
 mod bad_input;
 mod bands;
-mod calls;
+pub mod calls;
 mod clipping;
 mod known_cases;
 pub mod oracle;
-mod samples;
+pub mod random;
+pub mod samples;
 mod segments;
 mod stacks;
 mod windows;

@@ -27,8 +27,10 @@ struct Tile {
 
 fn locate(tile: u32) -> Tile {
     var found = Tile(0u, 0u, 0u, 0u, tile);
-    if tile >= params.tiles { return found; }
-    if params.line_kind == LINES_SEGMENTS {
+    // No early return: FXC would take every barrier after it for one in varying flow.
+    if tile >= params.tiles {
+        // It is empty.
+    } else if params.line_kind == LINES_SEGMENTS {
         found.line_start = bounds[4u * tile];
         found.line_len = bounds[4u * tile + 1u];
         found.first_tile = bounds[4u * tile + 2u];

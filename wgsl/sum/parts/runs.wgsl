@@ -26,9 +26,10 @@ struct Run {
     column: u32,
 }
 
-// Held inside the values, whatever the caller's buffer says.
+// Held inside the values, whatever the caller's buffer says. Gathered segments leave out their first offset.
 fn offset_of(segment: u32) -> u32 {
-    return min(offsets[params.offsets_at + segment], params.positions);
+    let stored = offsets[params.offsets_at + max(segment, params.gathered) - params.gathered];
+    return select(min(stored, params.positions), 0u, segment < params.gathered);
 }
 
 // The row of results that a segment goes to.

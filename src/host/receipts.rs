@@ -1,0 +1,38 @@
+//! Proof that submissions ran to their end. Metal reports success for one that the system cut short.
+//!
+//! The last command of each submission writes a number that is new to the context into a slot of a
+//! small buffer. Each download brings the slots back behind its data, to be checked before that is used.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::error::Result;
+use crate::gpu::memory::{Pooled, TRAILER_BYTES};
+use crate::gpu::{Context, RawArray};
+
+#[derive(Default)]
+pub(super) struct Receipts {
+    pub slots: Option<Pooled>,
+    /// What the slots must hold, for the submissions since the last download.
+    pub expected: Vec<u32>,
+}
+
+impl Receipts {
+    /// Whether only a download may follow.
+    pub(super) fn is_full(&self) -> bool {
+        self.expected.len() + 1 >= TRAILER_BYTES / 4
+    }
+
+    /// The next submission's slot, and the number that it must write there.
+    pub(super) fn issue(&mut self, gpu: &Context) -> Result<(RawArray, u32)> {
+        static ISSUED: AtomicU32 = AtomicU32::new(1);
+        // Scrambled, so that whatever the buffer held before is unlikely to pass for it.
+        let number = ISSUED.fetch_add(1, Relaxed).wrapping_mul(0x9e37_79b1);
+        let slots = match &mut self.slots {
+            Some(slots) => slots,
+            none => none.insert(gpu.shared.memory.lease(TRAILER_BYTES as u64)?),
+        };
+        let offset = size_of_val(&self.expected[..]) as u64;
+        self.expected.push(number);
+        Ok((RawArray { buffer: slots.buffer.clone(), offset, bytes: 4 }, number))
+    }
+}

@@ -1,0 +1,92 @@
+//! One random reduction, for the differential test.
+
+use rankfold::sum::{Max, Mean, Min, Number, Sum};
+
+use super::drive::{self, Method, Updates};
+use super::generate::{self, TERMS};
+use super::oracle::{self, Oracle};
+use crate::differential::Draw;
+use crate::support::assert_same_bits;
+
+pub fn check(draw: &mut Draw) {
+    let checks: [fn(&mut Draw); 13] = [
+        of::<f32, Sum>,
+        of::<f32, Sum>,
+        of::<f32, Mean>,
+        of::<f32, Min>,
+        of::<f32, Max>,
+        of::<i32, Sum>,
+        of::<i32, Mean>,
+        of::<i32, Min>,
+        of::<i32, Max>,
+        of::<u32, Sum>,
+        of::<u32, Mean>,
+        of::<u32, Max>,
+        count,
+    ];
+    draw.pick(&checks)(draw)
+}
+
+/// A method, a number of targets, and the indices of so many rows, a few of them bad.
+fn scattering(draw: &mut Draw, width: usize) -> (Method, usize, Vec<u32>) {
+    let method = draw.pick(&[
+        Method::Chosen,
+        Method::Chosen,
+        Method::Digits,
+        Method::Sorted,
+        Method::Planned,
+    ]);
+    // A plan is made whole.
+    let most = if method == Method::Planned { draw.most_bound(4) } else { usize::MAX };
+    let [targets, updates] = [(); 2].map(|()| draw.size(most.min(draw.most_streamed() / width)));
+    let mut indices = generate::indices(&mut draw.rng, updates, targets.max(1));
+    for _ in 0..draw.size(updates.min(3)) {
+        indices[draw.rng.usize(..updates)] = draw.pick(&[targets as u32, 1 << 31, u32::MAX]);
+    }
+    if draw.rng.u8(..4) == 0 {
+        indices.sort_unstable();
+    }
+    (method, targets, indices)
+}
+
+fn values<T: Number>(draw: &mut Draw, len: usize) -> Vec<T> {
+    let mut terms = draw.pick(&TERMS).draw(&mut draw.rng, len);
+    terms.resize(len, 1.0);
+    if draw.rng.bool() {
+        bytemuck::cast_slice(&terms).to_vec()
+    } else {
+        generate::words(&mut draw.rng, len)
+    }
+}
+
+pub fn of<T: Number, R: Oracle<T>>(draw: &mut Draw) {
+    let width = if draw.rng.bool() { 1 } else { draw.size(draw.most_streamed() / 2).max(1) };
+    if draw.rng.u8(..3) == 0 {
+        let rows = draw.size(draw.most_streamed() / width);
+        let (mut offsets, values) = (draw.offsets(rows), values(draw, rows * width));
+        offsets.truncate(draw.most_streamed() / width);
+        let results = drive::by_segment::<T, R>(draw.gpu, draw.route, &offsets, &values, width);
+        return assert_same_bits(
+            &results,
+            &oracle::by_segment::<T, R>(&offsets, &values, width),
+            (rows, width),
+        );
+    }
+    let (method, targets, indices) = scattering(draw, width);
+    let (old, values) = (values(draw, targets * width), &values(draw, indices.len() * width));
+    let updates = Updates { indices: &indices, values, width };
+    let results = drive::by_index::<T, R>(draw.gpu, method, draw.route, &old, updates);
+    let what = (method, indices.len(), targets, width);
+    assert_same_bits(&results, &oracle::by_index::<T, R>(&old, &indices, values, width), what);
+}
+
+fn count(draw: &mut Draw) {
+    let (method, targets, indices) = scattering(draw, 1);
+    let old = values(draw, targets);
+    let counts = drive::count_by_index(draw.gpu, method, draw.route, &old, &indices);
+    assert_same_bits(
+        &counts,
+        &oracle::by_index::<u32, Sum>(&old, &indices, &vec![1; indices.len()], 1),
+        method,
+    );
+}
