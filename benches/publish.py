@@ -1,17 +1,18 @@
-"""Draws the README's chart, and rewrites the table of docs/performance.md, from benchmark JSON."""
+"""Draws the README's chart, and rewrites the tables of docs/performance.md, from benchmark JSON."""
 
 import argparse
 import json
 import math
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 Result = dict[str, Any]
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-# A plain mean is a ceiling for a trimmed one, not a rival.
-NOT_RIVALS = {"plain mean"}
+# A plain mean is a ceiling for a trimmed one, and the release is rankfold itself.
+NOT_RIVALS = {"plain mean", "release"}
 CHARTED = {
     "argsort/rows-of-32": "argsort, rows of 32",
     "argsort/rows-of-1024": "argsort, rows of 1,024",
@@ -46,9 +47,16 @@ def text(x: float, y: float, anchor: str, words: str) -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{words}</text>'
 
 
-def bar(y: int, label: str, result: Result) -> list[str]:
-    rivals = [peer for peer in result["peers"] if peer["name"] not in NOT_RIVALS]
-    best = min(rivals, key=lambda peer: peer["ms"])
+def timed_peers(result: Result) -> list[Result]:
+    return [peer for peer in result.get("peers", []) if "ms" in peer]
+
+
+def best_rival(result: Result) -> Result | None:
+    rivals = [peer for peer in timed_peers(result) if peer["name"] not in NOT_RIVALS]
+    return min(rivals, key=lambda peer: peer["ms"], default=None)
+
+
+def bar(y: int, label: str, best: Result) -> list[str]:
     left, right = sorted([EQUAL_X, EQUAL_X + DECADE * math.log10(best["ratio"])])
     colour = "#2a7f62" if best["ratio"] >= 1 else "#c2542d"
     digits = max(0, 1 - math.floor(math.log10(best["ratio"])))
@@ -61,7 +69,7 @@ def bar(y: int, label: str, result: Result) -> list[str]:
 
 def chart(run: Result) -> str:
     """Our speed over the fastest peer's, on a logarithmic scale."""
-    by_case = {result["case"]: result for result in run["results"]}
+    rivals = {result["case"]: best_rival(result) for result in run["results"]}
     height = TOP + ROW * len(CHARTED) + 10
     title = f"rankfold's speed over the fastest peer's, on an {run['adapter']}"
     font = 'font-family="sans-serif" font-size="13"'
@@ -76,20 +84,15 @@ def chart(run: Result) -> str:
         parts.append(f'<path d="M{x:.0f} {TOP - 6}V{height - 8}" stroke="{stroke}"/>')
         parts.append(text(x, TOP - 12, "middle", f"{ratio}x"))
     for row, (case, label) in enumerate(CHARTED.items()):
-        parts += bar(TOP + ROW * row, label, by_case[case])
+        best = rivals.get(case) or sys.exit(f"the chart needs a peer's time for {case}")
+        parts += bar(TOP + ROW * row, label, best)
     return "\n".join([*parts, "</svg>\n"])
 
 
 def table_row(result: Result) -> str:
-    peers = [f"{p['name']} {figure(p['ms'])} ({figure(p['ratio'])}x)" for p in result["peers"]]
-    rate = [f"{result['gb_per_s']:.1f} GB/s"] if result["gb_per_s"] else []
-    targets = [
-        f"{t['goal']:g}{'' if t['unit'][0] == 'x' else ' '}{t['unit']}: "
-        + ("met" if t["met"] else "**missed**")
-        for t in result["targets"]
-    ]
-    cells = [f"`{result['case']}`", figure(result["ms"]), ", ".join(rate + peers), *targets[:1]]
-    return "| " + " | ".join(cells + [""] * (4 - len(cells))) + " |"
+    peers = [f"{p['name']} {figure(p['ms'])} ({figure(p['ratio'])}x)" for p in timed_peers(result)]
+    rate = [f"{result['gb_per_s']:.1f} GB/s"] if result.get("gb_per_s") else []
+    return f"| `{result['case']}` | {figure(result['ms'])} | {', '.join(rate + peers)} |"
 
 
 def with_tables(page: str, run: Result) -> str:
@@ -98,7 +101,7 @@ def with_tables(page: str, run: Result) -> str:
     def refill(found: re.Match[str]) -> str:
         prefixes = tuple(found[2].split())
         rows = [table_row(r) for r in run["results"] if r["case"].startswith(prefixes)]
-        head = ["| Case | ms | Peers in ms (our speed over theirs) | Target |", "|---|--:|---|---|"]
+        head = ["| Case | ms | Peers in ms (our speed over theirs) |", "|---|--:|---|"]
         return "\n".join([found[1], *head, *rows, ""])
 
     return re.sub(r"(<!-- cases: (.*) -->)\n(?:\|.*\n)*", refill, page)
@@ -108,10 +111,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("json", type=Path, help="what the benchmark's --json wrote")
     run = json.loads(parser.parse_args().json.read_text())
+    if run.get("complete") is False:
+        parser.error("that run was cut off")
     for result in run["results"]:
-        for part in [result, *result.get("peers", [])]:
-            if "error" in part:
-                parser.error(f"{result['case']} is incomplete: {part['error']}")
+        if "error" in result:
+            parser.error(f"{result['case']} failed: {result['error']}")
+        for peer in result.get("peers", []):
+            if "error" in peer:
+                print(f"warning: {result['case']} lacks {peer['name']}: {peer['error']}")
     (DOCS / "images" / "speed.svg").write_text(chart(run))
     page = DOCS / "performance.md"
     page.write_text(with_tables(page.read_text(), run))

@@ -5,41 +5,52 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 
+#include "block_sorts.cuh"
 #include "peer.cuh"
 
 using peer::Array;
 using peer::Request;
 
-template <class Key> static std::vector<Key> random_keys(int n) {
-    std::vector<Key> keys(n);
+template <class Key> using Uniform = std::uniform_int_distribution<Key>;
+template <class Key> using Normal = std::normal_distribution<Key>;
+using Unit = std::uniform_real_distribution<float>;
+struct BelowAMillion : Uniform<int64_t> {
+    BelowAMillion() : Uniform<int64_t>(0, 999'999) {}
+};
+
+template <class Draw> static std::vector<typename Draw::result_type> random_keys(int n) {
+    std::vector<typename Draw::result_type> keys(n);
     std::mt19937_64 random(1);
-    for (Key& key : keys) key = Key(random());
+    Draw draw;
+    for (auto& key : keys) key = draw(random);
     return keys;
 }
 
-template <class Key> static float keys(const Request& request) {
+template <class Draw> static float keys(const Request& request) {
     const int n = request.number("n");
-    Array<Key> input(random_keys<Key>(n)), output(n);
+    Array<typename Draw::result_type> input(random_keys<Draw>(n)), output(n);
     return peer::gpu_ms([&](void* scratch, size_t& bytes) {
         return cub::DeviceRadixSort::SortKeys(scratch, bytes, input.data, output.data, n);
     });
 }
 
-static float pairs(const Request& request) {
+template <class Draw> static float pairs(const Request& request) {
     const int n = request.number("n");
-    Array<uint32_t> input(random_keys<uint32_t>(n)), output(n), payloads(n), moved(n);
+    Array<typename Draw::result_type> input(random_keys<Draw>(n)), output(n);
+    Array<uint32_t> payloads(n), moved(n);
     return peer::gpu_ms([&](void* scratch, size_t& bytes) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, input.data, output.data,
                                                payloads.data, moved.data, n);
     });
 }
 
-static float rows(const Request& request) {
+static float segmented(const Request& request) {
     const int n = request.number("n"), row = request.number("row");
     std::vector<int> bounds;
     for (int start = 0; start <= n; start += row) bounds.push_back(start);
     Array<int> offsets(bounds);
-    Array<uint32_t> input(random_keys<uint32_t>(n)), output(n), payloads(n), moved(n);
+    Array<float> input(random_keys<Unit>(n)), output(n);
+    Array<uint32_t> payloads(n), moved(n);
     return peer::gpu_ms([&](void* scratch, size_t& bytes) {
         return cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, input.data, output.data,
                                                          payloads.data, moved.data, n, n / row,
@@ -47,6 +58,21 @@ static float rows(const Request& request) {
     });
 }
 
+static float blocks(const Request& request) {
+    const int n = request.number("n");
+    return block_sorts::best_ms(Array<float>(random_keys<Unit>(n)), n, request.number("row"));
+}
+
 int main() {
-    peer::serve({{"keys", keys<uint32_t>}, {"wide_keys", keys<uint64_t>}, {"pairs", pairs}, {"rows", rows}});
+    peer::serve({
+        {"keys u32", keys<Uniform<uint32_t>>},
+        {"keys u64", keys<Uniform<uint64_t>>},
+        {"pairs u32", pairs<Uniform<uint32_t>>},
+        {"pairs f32", pairs<Unit>},
+        {"pairs normal-f32", pairs<Normal<float>>},
+        {"pairs normal-f64", pairs<Normal<double>>},
+        {"pairs small-i64", pairs<BelowAMillion>},
+        {"segmented f32", segmented},
+        {"blocks f32", blocks},
+    });
 }

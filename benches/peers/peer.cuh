@@ -1,4 +1,4 @@
-// What the CUB peers share: the benchmark's protocol, device arrays and a timer.
+// What the CUDA peers share: the benchmark's protocol, device arrays and a timer.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ inline void check(cudaError_t status) {
     if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
-// A flat JSON object as the benchmark writes it: no spaces, nesting or escapes.
+// A flat JSON object as the benchmark writes it: no padding, nesting or escapes.
 struct Request {
     std::string line;
 
@@ -41,29 +41,46 @@ template <class T> struct Array {
     }
     Array(const Array&) = delete;
     ~Array() { cudaFree(data); }
+
+    std::vector<T> read(size_t start, size_t len) const {
+        std::vector<T> host(len);
+        check(cudaMemcpy(host.data(), data + start, len * sizeof(T), cudaMemcpyDeviceToHost));
+        return host;
+    }
 };
 
-// Median GPU time of `call(scratch, scratch_bytes)`, which follows CUB's convention for scratch.
-template <class Call> float gpu_ms(Call call) {
-    constexpr int WARM_UPS = 5, RUNS = 11;
-    size_t bytes = 0;
-    check(call(nullptr, bytes));
-    Array<char> scratch(bytes);
-    cudaEvent_t marks[RUNS + 1];
-    for (int run = 0; run < WARM_UPS; run++) check(call(scratch.data, bytes));
-    for (int run = 0; run <= RUNS; run++) {
-        check(cudaEventCreate(&marks[run]));
+// Median GPU time of `runs` calls of `launch`, queued one behind another.
+template <class Launch> float median_ms(Launch launch, int runs) {
+    std::vector<cudaEvent_t> marks(runs + 1);
+    for (cudaEvent_t& mark : marks) check(cudaEventCreate(&mark));
+    for (int run = 0; run <= runs; run++) {
         check(cudaEventRecord(marks[run]));
-        if (run < RUNS) check(call(scratch.data, bytes));
+        if (run < runs) check(launch());
     }
     check(cudaDeviceSynchronize());
-    std::vector<float> times(RUNS);
-    for (int run = 0; run < RUNS; run++) {
+    std::vector<float> times(runs);
+    for (int run = 0; run < runs; run++) {
         check(cudaEventElapsedTime(&times[run], marks[run], marks[run + 1]));
     }
     for (cudaEvent_t mark : marks) cudaEventDestroy(mark);
     std::sort(times.begin(), times.end());
-    return times[RUNS / 2];
+    return times[runs / 2];
+}
+
+// Median GPU time of a warm `launch`, over as many runs as fit in about a tenth of a second.
+template <class Launch> float warm_ms(Launch launch) {
+    constexpr float SPAN_MS = 100, LEAST_RUNS = 3, MOST_RUNS = 201;
+    median_ms(launch, 1);
+    const float estimate = median_ms(launch, 1);
+    return median_ms(launch, int(std::clamp(SPAN_MS / estimate, LEAST_RUNS, MOST_RUNS)));
+}
+
+// The same for `call(scratch, scratch_bytes)`, which follows CUB's convention for scratch.
+template <class Call> float gpu_ms(Call call) {
+    size_t bytes = 0;
+    check(call(nullptr, bytes));
+    Array<char> scratch(bytes);
+    return warm_ms([&] { return call(scratch.data, bytes); });
 }
 
 // Answers each request with the time from the task that it names.
@@ -73,6 +90,8 @@ inline void serve(const std::map<std::string, std::function<float(const Request&
             std::printf("{\"ms\":%.6f}\n", tasks.at(request.text("task"))(request));
         } catch (const std::exception& error) {
             std::printf("{\"error\":\"%s\"}\n", error.what());
+            // CUB would report it again, as the next task's.
+            cudaGetLastError();
         }
         std::fflush(stdout);
     }

@@ -1,6 +1,7 @@
 """What the Python peers share: the benchmark's protocol, and timers."""
 
 import contextlib
+import functools
 import importlib
 import json
 import statistics
@@ -11,18 +12,28 @@ from typing import Any
 
 Work = Callable[[], object]
 
-# Work that takes this long is timed once: noise is small beside it, and repeats are dear.
-SLOW_MS = 200.0
-RUNS = 5
+# Every time is the median of this many readings, or of as many as fit in the seconds given.
+LEAST_READINGS = 3
+GPU_SECONDS = 0.1
+HOST_SECONDS = 0.6
 
 
+@functools.cache
 def library(name: str) -> Any:
     """Imports a peer library at its first use, so that a missing one fails only its own tasks."""
     return importlib.import_module(name)
 
 
+def median_ms(reading: Callable[[], float], seconds: float) -> float:
+    readings: list[float] = []
+    end = time.perf_counter() + seconds
+    while len(readings) < LEAST_READINGS or time.perf_counter() < end:
+        readings.append(reading())
+    return statistics.median(readings)
+
+
 def gpu_ms(work: Work) -> float:
-    """Median GPU time of a PyTorch or CuPy call, between events around several calls."""
+    """Median GPU time of a warm PyTorch or CuPy call, between events around several calls."""
     cuda = library("torch").cuda
 
     def batch(calls: int) -> float:
@@ -35,30 +46,30 @@ def gpu_ms(work: Work) -> float:
         return float(start.elapsed_time(end)) / calls
 
     batch(1)  # Compiles and allocates.
-    estimate = batch(1)
-    if estimate > SLOW_MS:
-        return estimate
-    calls = max(1, min(20, int(10 / estimate)))
-    batch(calls)
-    return statistics.median(batch(calls) for _ in range(RUNS))
+    calls = max(1, min(20, int(10 / batch(1))))
+    return median_ms(lambda: batch(calls), GPU_SECONDS)
 
 
-def cpu_ms(work: Work) -> float:
-    """Median wall time of a call on the host."""
+def host_ms(work: Work) -> float:
+    """Median wall time of a warm call. As for rankfold, freeing its result is not timed."""
 
     def once() -> float:
         start = time.perf_counter()
-        work()
+        _result = work()
         return (time.perf_counter() - start) * 1e3
 
-    first = once()
-    return first if first > SLOW_MS else statistics.median(once() for _ in range(RUNS))
+    once()
+    return median_ms(once, HOST_SECONDS)
+
+
+def to_gpu(array: object) -> Any:
+    return library("torch").from_numpy(array).cuda()
 
 
 def serve(*tasks: Callable[..., float]) -> None:
     """Answers each request by calling the task that it names with its other members."""
     # The slowest import, done while the benchmark is busy with its own cases.
-    with contextlib.suppress(ImportError):
+    with contextlib.suppress(ImportError, OSError):
         library("torch")
     by_name = {task.__name__: task for task in tasks}
     for line in sys.stdin:
@@ -68,4 +79,7 @@ def serve(*tasks: Callable[..., float]) -> None:
             reply = {"ms": by_name[request.pop("task")](**request)}
         except Exception as error:  # noqa: BLE001 - any failure is this task's answer
             reply = {"error": f"{type(error).__name__}: {error}".splitlines()[0]}
+        if torch := sys.modules.get("torch"):
+            # The other peers' programs need the card's memory too.
+            torch.cuda.empty_cache()
         print(json.dumps(reply), flush=True)

@@ -102,7 +102,10 @@ def compare(arguments: argparse.Namespace, suffix: str, folder: Path) -> None:
     times, peaks, _ = zip(*runs[:-1], strict=True)
 
     rows = np.linspace(0, side - 1, math.ceil(side * arguments.fraction)).astype(int)
-    reading, computing, expected = with_scipy(paths, side, rows)
+    *_, expected = with_scipy(paths, side, rows)
+    warm = [with_scipy(paths, side, rows) for _ in range(arguments.runs)]
+    reading = statistics.median(seconds for seconds, _, _ in warm)
+    computing = statistics.median(seconds for _, seconds, _ in warm)
     if suffix == ".npy":
         result = np.load(output)
     else:

@@ -1,4 +1,4 @@
-//! Times every speed target beside its peers: `cargo bench --bench targets -- --help`.
+//! Times rankfold beside its release and its peers: `cargo bench --bench targets -- --help`.
 
 mod harness;
 mod order;

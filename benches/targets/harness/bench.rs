@@ -1,87 +1,78 @@
-//! The three ways to time a case, each under every variant of the knobs.
+//! The three ways to time a case, and the devices that it runs on.
 
 use std::cell::RefCell;
 
-use rankfold::unstable::{self, Knob};
+use rankfold::unstable;
 use rankfold::wgpu::{self, CommandEncoder};
 use rankfold::{Context, Element, GpuArray};
 
-use super::clock::Clock;
-use super::heater::Heater;
-use super::stopwatch::{self, median, settle, sustained, wall_ms};
-use super::{Case, Options, Outcome};
+use super::stopwatch::{self, Timer, median, wall_ms};
+use super::{Case, Outcome};
 
-pub struct Timing {
-    pub knobs: String,
-    pub timer: &'static str,
-    pub ms: f64,
-    /// Wall time, with whatever had to be compiled and allocated.
-    pub first_call_ms: f64,
-    pub megahertz: Option<u32>,
-    pub kernels: Vec<(String, f64)>,
+/// Each dispatch's kernel and milliseconds.
+pub type Kernels = Vec<(String, f64)>;
+
+type Step<'a, T> = &'a dyn Fn(&Context) -> Outcome<T>;
+
+/// A case whose data is ready.
+pub struct Subject<'a> {
+    pub timer: Timer,
+    /// Makes one call, and gives its wall time.
+    pub call: Step<'a, f64>,
+    /// Makes a few calls, and gives their times by `timer`.
+    pub round: Step<'a, Vec<f64>>,
+    pub kernels: Step<'a, Kernels>,
+    /// Checks the last call's result.
+    pub check: Step<'a, ()>,
 }
 
-pub struct Bench {
-    best: Context,
+pub struct Devices {
+    pub best: Context,
     portable: Option<Context>,
-    current: Context,
-    variants: Vec<(String, Vec<(Knob, u32)>)>,
-    profile: bool,
-    heater: Option<Heater>,
-    clock: Option<Clock>,
-    timings: Vec<Result<Timing, String>>,
 }
 
-impl Bench {
-    pub(super) fn new(options: &Options) -> Outcome<Self> {
-        let mut variants = Vec::new();
-        for knobs in options.variants() {
-            variants.push((knobs.to_string(), knobs.resolve()?));
-        }
-        let best = Context::new()?;
-        let hardware = best.adapter_info().device_type != wgpu::DeviceType::Cpu;
-        Ok(Self {
-            heater: hardware.then(|| Heater::start(best.device().clone(), best.queue().clone())),
-            clock: Clock::watch(),
-            current: best.clone(),
-            portable: None,
-            best,
-            variants,
-            profile: options.profile,
-            timings: Vec::new(),
-        })
+impl Devices {
+    pub fn open() -> Outcome<Self> {
+        Ok(Self { best: Context::new()?, portable: None })
     }
 
-    pub(super) fn adapter(&self) -> wgpu::AdapterInfo {
-        self.best.adapter_info()
+    /// Prepares `case` on its device, and hands it to `time`.
+    pub fn run<T>(
+        &mut self,
+        case: &Case,
+        time: impl FnOnce(&Context, &Subject) -> T,
+    ) -> Outcome<T> {
+        let gpu = self.device_for(case)?;
+        let mut result = None;
+        let time = Box::new(|gpu: &Context, subject: &Subject| result = Some(time(gpu, subject)));
+        let outcome = (case.body)(&mut Bench { gpu: gpu.clone(), time: Some(time) });
+        gpu.release_memory();
+        outcome?;
+        Ok(result.ok_or("the case timed nothing")?)
     }
 
-    pub(super) fn run(&mut self, case: &Case) -> Vec<Result<Timing, String>> {
-        eprintln!("{}", case.name);
-        let outcome = self.select_device(case).and_then(|()| (case.body)(self));
-        self.current.release_memory();
-        if let Err(error) = outcome {
-            self.timings.push(Err(error.to_string()));
-        } else if self.timings.is_empty() {
-            self.timings.push(Err("the case timed nothing".into()));
-        }
-        std::mem::take(&mut self.timings)
-    }
-
-    fn select_device(&mut self, case: &Case) -> Outcome {
+    fn device_for(&mut self, case: &Case) -> Outcome<Context> {
         if case.default_limits && self.portable.is_none() {
             let limits = Some(wgpu::Limits::default());
             let options = unstable::Options { limits, portable: true, ..Default::default() };
             self.portable = Some(pollster::block_on(unstable::open(&options))?);
         }
-        let portable = self.portable.as_ref().filter(|_| case.default_limits);
-        self.current = portable.unwrap_or(&self.best).clone();
-        Ok(())
+        Ok(self.portable.as_ref().filter(|_| case.default_limits).unwrap_or(&self.best).clone())
     }
+}
 
+type Time<'a> = Box<dyn FnOnce(&Context, &Subject) + 'a>;
+
+/// What a case sees of the harness.
+pub struct Bench<'a> {
+    gpu: Context,
+    time: Option<Time<'a>>,
+}
+
+impl Bench<'_> {
     /// For uploads. Operations must use the context that the timing methods pass, which is tuned.
     pub fn gpu(&self) -> Context {
-        self.current.clone()
+        self.gpu.clone()
     }
 
     /// Times recorded work by the GPU's timestamps. The untimed `reset` comes before every run.
@@ -91,16 +82,15 @@ impl Bench {
         record: impl Fn(&Context, &mut CommandEncoder) -> rankfold::Result<()>,
         check: impl Fn(&Context) -> Outcome,
     ) -> Outcome {
-        if !self
-            .current
-            .device()
-            .features()
-            .contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
-        {
+        if !self.gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS) {
             return self.wall_time(reset, record, check);
         }
-        self.time_recorded("gpu", &reset, &record, check, |gpu| {
-            settle(|| stopwatch::gpu_batch(gpu, &reset, |encoder| record(gpu, encoder)))
+        self.time(&Subject {
+            timer: Timer::Gpu,
+            call: &|gpu| recorded_wall_ms(gpu, &reset, &record),
+            round: &|gpu| stopwatch::gpu_round(gpu, &reset, |encoder| record(gpu, encoder)),
+            kernels: &|gpu| kernel_times(gpu, &reset, &record),
+            check: &check,
         })
     }
 
@@ -111,8 +101,13 @@ impl Bench {
         record: impl Fn(&Context, &mut CommandEncoder) -> rankfold::Result<()>,
         check: impl Fn(&Context) -> Outcome,
     ) -> Outcome {
-        self.time_recorded("wall", &reset, &record, check, |gpu| {
-            sustained(|| recorded_wall_ms(gpu, &reset, &record))
+        let call = |gpu: &Context| recorded_wall_ms(gpu, &reset, &record);
+        self.time(&Subject {
+            timer: Timer::Wall,
+            call: &call,
+            round: &|gpu| stopwatch::wall_round(|| call(gpu)),
+            kernels: &|gpu| kernel_times(gpu, &reset, &record),
+            check: &check,
         })
     }
 
@@ -125,58 +120,36 @@ impl Bench {
         check: impl Fn(&S) -> Outcome,
     ) -> Outcome {
         let state = RefCell::new(state);
-        let once = |gpu: &Context| {
+        let call = |gpu: &Context| {
             let mut state = state.borrow_mut();
             reset(&mut state);
             wall_ms(|| Ok(run(gpu, &mut state)?))
         };
-        self.time_variants(
-            "host",
-            once,
-            |gpu| {
-                let ms = sustained(|| once(gpu))?;
-                Ok((ms, Vec::new()))
-            },
-            |_| check(&state.borrow()),
+        self.time(&Subject {
+            timer: Timer::Host,
+            call: &call,
+            round: &|gpu| stopwatch::wall_round(|| call(gpu)),
+            kernels: &|_| Ok(Vec::new()),
+            check: &|_| check(&state.borrow()),
+        })
+    }
+
+    /// [`host_time`](Self::host_time) for a call that returns new memory. Freeing it is not timed.
+    pub fn host_time_of_new<T>(
+        &mut self,
+        run: impl Fn(&Context) -> rankfold::Result<Vec<T>>,
+        check: impl Fn(&[T]) -> Outcome,
+    ) -> Outcome {
+        self.host_time(
+            &mut Vec::new(),
+            |result| *result = Vec::new(),
+            |gpu, result| run(gpu).map(|new| *result = new),
+            |result| check(result),
         )
     }
 
-    fn time_recorded(
-        &mut self,
-        timer: &'static str,
-        reset: &impl Fn(&mut CommandEncoder),
-        record: &impl Fn(&Context, &mut CommandEncoder) -> rankfold::Result<()>,
-        check: impl Fn(&Context) -> Outcome,
-        time: impl Fn(&Context) -> Outcome<f64>,
-    ) -> Outcome {
-        let profile = self.profile;
-        let measure = |gpu: &Context| {
-            let ms = time(gpu)?;
-            Ok((ms, if profile { kernel_times(gpu, reset, record)? } else { Vec::new() }))
-        };
-        self.time_variants(timer, |gpu| recorded_wall_ms(gpu, reset, record), measure, check)
-    }
-
-    fn time_variants(
-        &mut self,
-        timer: &'static str,
-        first_call: impl Fn(&Context) -> Outcome<f64>,
-        measure: impl Fn(&Context) -> Outcome<(f64, Vec<(String, f64)>)>,
-        check: impl Fn(&Context) -> Outcome,
-    ) -> Outcome {
-        for (knobs, settings) in &self.variants {
-            let gpu = unstable::tuned(&self.current, settings);
-            let time = || -> Outcome<Timing> {
-                let first_call_ms = first_call(&gpu)?;
-                let paused = self.heater.as_ref().map(Heater::pause);
-                let (ms, kernels) = measure(&gpu)?;
-                let megahertz = self.clock.as_ref().and_then(Clock::megahertz);
-                drop(paused);
-                check(&gpu)?;
-                Ok(Timing { knobs: knobs.clone(), timer, ms, first_call_ms, megahertz, kernels })
-            };
-            self.timings.push(time().map_err(|error| format!("{error} {knobs}")));
-        }
+    fn time(&mut self, subject: &Subject) -> Outcome {
+        self.time.take().ok_or("a case may time only one thing")?(&self.gpu, subject);
         Ok(())
     }
 }
@@ -209,7 +182,7 @@ fn kernel_times(
     gpu: &Context,
     reset: &impl Fn(&mut CommandEncoder),
     record: &impl Fn(&Context, &mut CommandEncoder) -> rankfold::Result<()>,
-) -> Outcome<Vec<(String, f64)>> {
+) -> Outcome<Kernels> {
     let mut runs = Vec::new();
     for _ in 0..3 {
         runs.push(pollster::block_on(unstable::time_dispatches(gpu, |encoder| {

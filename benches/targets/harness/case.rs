@@ -1,4 +1,4 @@
-//! A piece of work to time, with its peers and its targets.
+//! A piece of work to time, with its peers.
 
 use super::{Bench, Outcome, Peer};
 
@@ -12,33 +12,24 @@ impl Scale {
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Target {
-    /// Our speed over the named peer's.
-    Ratio(f64, &'static str),
-    /// Gigabytes a second.
-    Rate(f64),
-}
-
 type Body = Box<dyn Fn(&mut Bench) -> Outcome>;
 
 pub struct Case {
     pub(super) name: String,
     pub(super) body: Body,
     pub(super) peers: Vec<Peer>,
-    pub(super) targets: Vec<Target>,
     pub(super) bytes: Option<usize>,
     pub(super) default_limits: bool,
 }
 
 impl Case {
-    /// `body` makes the data and calls one of the timing methods of [`Bench`].
+    /// `body` makes the data and calls one of the timing methods of [`Bench`]. It should leave
+    /// the expected results to the check, which the release skips.
     pub fn new(name: impl Into<String>, body: impl Fn(&mut Bench) -> Outcome + 'static) -> Self {
         Self {
             name: name.into(),
             body: Box::new(body),
             peers: Vec::new(),
-            targets: Vec::new(),
             bytes: None,
             default_limits: false,
         }
@@ -49,24 +40,14 @@ impl Case {
         self
     }
 
-    /// We should be `ratio` times as fast as a peer that was added before.
-    pub fn target(mut self, ratio: f64, peer: &'static str) -> Self {
-        let known = self.peers.iter().any(|known| known.name == peer);
-        assert!(known, "{} has no peer named {peer}", self.name);
-        self.targets.push(Target::Ratio(ratio, peer));
+    pub fn peers(mut self, peers: impl IntoIterator<Item = Peer>) -> Self {
+        self.peers.extend(peers);
         self
     }
 
     /// Reports a rate over this many bytes, input plus output.
     pub fn bytes(mut self, bytes: usize) -> Self {
         self.bytes = Some(bytes);
-        self
-    }
-
-    /// The rate should reach this many gigabytes a second.
-    pub fn target_rate(mut self, rate: f64) -> Self {
-        assert!(self.bytes.is_some(), "{} has no byte count", self.name);
-        self.targets.push(Target::Rate(rate));
         self
     }
 

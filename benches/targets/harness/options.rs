@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use rankfold::unstable::{Knob, knobs};
 
-/// Times rankfold beside its peers and checks every result.
+/// Times rankfold beside its release and its peers, and checks every result.
 #[derive(clap::Parser)]
 pub struct Options {
     /// Run only the cases whose names contain one of these
@@ -22,18 +22,30 @@ pub struct Options {
     /// Time each case once for every variant, on the same data; "" is the defaults
     #[arg(long, value_name = "KNOB=N,..")]
     variant: Vec<Knobs>,
-    /// Leave out the peers
-    #[arg(long)]
+    /// Leave out the peers and the release
+    #[arg(long, conflicts_with_all = ["only_release", "release"])]
     pub no_peers: bool,
+    /// Leave out every peer but the release
+    #[arg(long)]
+    pub only_release: bool,
+    /// Time this build of the benchmark in the release's place
+    #[arg(long, value_name = "FILE")]
+    pub release: Option<PathBuf>,
     /// The folder of the peers' programs
     #[arg(long, value_name = "FOLDER", default_value = "benches/peers")]
     pub peers: PathBuf,
-    /// Also time each kernel
+    /// Also time each kernel, and each of the release's
     #[arg(long)]
     pub profile: bool,
     /// Divide every size by this, for a slow device
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub shrink: u32,
+    /// Time only one round of each case, for the sake of its check
+    #[arg(long)]
+    pub one_round: bool,
+    /// Run cases as the benchmark that started this one asks
+    #[arg(long, hide = true)]
+    pub serve: bool,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,

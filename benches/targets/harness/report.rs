@@ -1,145 +1,126 @@
-//! The results, as a table and as JSON.
+//! Prints and saves each result as it comes, so that a run that is cut off leaves its figures.
+
+use std::time::Instant;
 
 use rankfold::wgpu::AdapterInfo;
-use serde_json::{Value, json};
 
-use super::bench::Timing;
-use super::case::{Case, Target};
 use super::peers::Answer;
+use super::row::{ALLOWED_PERCENT, Row, Timing, is_too_slow};
+use super::{Case, Options, Outcome, json};
 
-/// Everything measured for one case.
-pub struct Row {
-    name: String,
-    targets: Vec<Target>,
-    bytes: Option<usize>,
-    /// One for each variant.
-    timings: Vec<Result<Timing, String>>,
-    pub peers: Vec<Answer>,
+pub struct Report<'a> {
+    options: &'a Options,
+    adapter: AdapterInfo,
+    name_width: usize,
+    started: Instant,
+    rows: Vec<Row>,
 }
 
-impl Row {
-    pub fn new(case: &Case, timings: Vec<Result<Timing, String>>) -> Self {
-        Self {
-            name: case.name.clone(),
-            targets: case.targets.clone(),
-            bytes: case.bytes,
-            timings,
-            peers: Vec::new(),
-        }
+impl<'a> Report<'a> {
+    pub fn start(options: &'a Options, adapter: AdapterInfo, cases: &[Case]) -> Outcome<Self> {
+        let name_width = cases.iter().map(|case| case.name.len()).max().unwrap_or(0);
+        println!("{} ({}, {})", adapter.name, adapter.backend, adapter.driver_info);
+        println!("Peers are in ms (our speed over theirs).");
+        println!("at s {:name_width$}        ms timer first ms  MHz", "case");
+        let report =
+            Self { options, adapter, name_width, started: Instant::now(), rows: Vec::new() };
+        report.save(false)?;
+        Ok(report)
     }
 
-    pub fn is_right(&self) -> bool {
-        self.timings.iter().all(Result::is_ok)
-    }
-
-    fn rate(&self, timing: &Timing) -> Option<f64> {
-        self.bytes.map(|bytes| bytes as f64 / timing.ms / 1e6)
-    }
-
-    /// The goal, what it is measured in, and what was reached unless the peer gave no time.
-    fn progress(&self, target: Target, timing: &Timing) -> (f64, String, Option<f64>) {
-        match target {
-            Target::Rate(goal) => (goal, " GB/s".into(), self.rate(timing)),
-            Target::Ratio(goal, name) => {
-                let peer = self.peers.iter().find(|peer| peer.name == name);
-                let ms = peer.and_then(|peer| peer.ms.as_ref().ok());
-                (goal, format!("x {name}"), ms.map(|ms| ms / timing.ms))
+    pub fn add_case(&mut self, case: &Case, timings: Vec<Result<Timing, String>>) -> Outcome {
+        let row = Row { name: case.name.clone(), bytes: case.bytes, timings, peers: Vec::new() };
+        for timing in &row.timings {
+            match timing {
+                Ok(timing) => self.print_timing(&row, timing),
+                Err(why) => self.print(&row, &format!("FAILED: {why}")),
             }
         }
+        self.rows.push(row);
+        self.save(false)
     }
 
-    fn remarks(&self, timing: &Timing) -> Vec<String> {
-        let rate = self.rate(timing).map(|rate| format!("{rate:.1} GB/s"));
-        let peers = self.peers.iter().map(|peer| match peer.ms {
-            Ok(ms) => format!("{} {ms:.3} ({:.2}x)", peer.name, ms / timing.ms),
-            Err(_) => format!("{} -", peer.name),
-        });
-        let targets = self.targets.iter().filter_map(|&target| {
-            let (goal, unit, reached) = self.progress(target, timing);
-            let verdict = if reached? >= goal { "met" } else { "MISSED" };
-            Some(format!("{goal}{unit} {verdict}"))
+    pub fn add_peer(&mut self, row: usize, answer: Answer) -> Outcome {
+        let remark = match &answer.ms {
+            Ok(ms) => {
+                let timings = self.rows[row].timings.iter().flatten();
+                let ratios = timings.map(|timing| format!(" ({:.2}x)", ms / timing.ms));
+                format!("{ms:9.3} {}{}", answer.name, String::from_iter(ratios))
+            }
+            Err(why) => format!("{:>9} {}: {why}", "-", answer.name),
+        };
+        self.print(&self.rows[row], &remark);
+        self.rows[row].peers.push(answer);
+        self.save(false)
+    }
+
+    /// Sums up. Returns whether every case gave the right result.
+    pub fn finish(self) -> Outcome<bool> {
+        self.save(true)?;
+        let answers = self.rows.iter().flat_map(|row| &row.peers);
+        let unanswered = answers.filter(|answer| answer.ms.is_err()).count();
+        if unanswered > 0 {
+            println!("Times that peers did not give: {unanswered}");
+        }
+        if !self.options.no_peers {
+            self.print_verdict();
+        }
+        let failed = self.rows.iter().filter(|row| row.timings.iter().any(Result::is_err));
+        Ok(failed.inspect(|row| println!("FAILED: {}", row.name)).count() == 0)
+    }
+
+    fn print(&self, row: &Row, remark: &str) {
+        let seconds = self.started.elapsed().as_secs();
+        println!("{seconds:4} {:width$} {}", row.name, remark.trim_end(), width = self.name_width);
+    }
+
+    fn print_timing(&self, row: &Row, timing: &Timing) {
+        let rate = row.gigabytes_a_second(timing).map(|rate| format!("{rate:.1} GB/s"));
+        let release = timing.release.as_ref().map(|release| match release {
+            Ok(release) => {
+                let mark = if is_too_slow(release.our_speed) { " SLOWER" } else { "" };
+                format!("release {:.3} ({:.3}x){mark}", release.ms, release.our_speed)
+            }
+            Err(why) => format!("release: {why}"),
         });
         let knobs = Some(timing.knobs.clone()).filter(|knobs| !knobs.is_empty());
-        rate.into_iter().chain(peers).chain(targets).chain(knobs).collect()
-    }
+        let remarks = Vec::from_iter([release, rate, knobs].into_iter().flatten()).join("; ");
+        let clock = timing.megahertz.map_or("-".into(), |clock| clock.to_string());
+        let (ms, timer, first) = (timing.ms, timing.timer.name(), timing.first_call_ms);
+        self.print(row, &format!("{ms:9.3} {timer:5} {first:8.0} {clock:>4}  {remarks}"));
 
-    fn json(&self, timing: &Result<Timing, String>) -> Value {
-        let timing = match timing {
-            Ok(timing) => timing,
-            Err(why) => return json!({"case": self.name, "error": why}),
-        };
-        let peers = self.peers.iter().map(|peer| match &peer.ms {
-            Ok(ms) => json!({"name": peer.name, "ms": ms, "ratio": ms / timing.ms}),
-            Err(why) => json!({"name": peer.name, "error": why}),
-        });
-        let targets = self.targets.iter().map(|&target| {
-            let (goal, unit, reached) = self.progress(target, timing);
-            let met = reached.map(|reached| reached >= goal);
-            json!({"goal": goal, "unit": unit.trim(), "reached": reached, "met": met})
-        });
-        let kernels = timing.kernels.iter().map(|(name, ms)| json!({"name": name, "ms": ms}));
-        json!({
-            "case": self.name,
-            "knobs": timing.knobs,
-            "timer": timing.timer,
-            "ms": timing.ms,
-            "first_call_ms": timing.first_call_ms,
-            "clock_mhz": timing.megahertz,
-            "gb_per_s": self.rate(timing),
-            "peers": Value::from_iter(peers),
-            "targets": Value::from_iter(targets),
-            "kernels": Value::from_iter(kernels),
-        })
-    }
-}
-
-pub fn print(adapter: &AdapterInfo, rows: &[Row]) {
-    let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
-    println!("{} ({}, {})", adapter.name, adapter.backend, adapter.driver_info);
-    println!(
-        "{:width$}        ms timer first ms  MHz  peers in ms (our speed over theirs); targets",
-        "case"
-    );
-    for row in rows {
-        for timing in &row.timings {
-            print!("{:width$} ", row.name);
-            match timing {
-                Ok(timing) => print_timing(timing, &row.remarks(timing)),
-                Err(why) => println!("FAILED: {why}"),
-            }
+        for (kernel, ms) in &timing.kernels {
+            println!("    {ms:9.3} {kernel}");
+        }
+        for (kernel, ms) in timing.release.iter().flatten().flat_map(|release| &release.kernels) {
+            println!("    {ms:9.3} release: {kernel}");
         }
     }
-    let mut absent: Vec<_> = rows
-        .iter()
-        .flat_map(|row| &row.peers)
-        .filter_map(|peer| Some(format!("no time from {}: {}", peer.name, peer.ms.as_ref().err()?)))
-        .collect();
-    absent.sort();
-    absent.dedup();
-    absent.iter().for_each(|line| println!("{line}"));
-}
 
-fn print_timing(timing: &Timing, remarks: &[String]) {
-    let clock = timing.megahertz.map_or("-".into(), |clock| clock.to_string());
-    println!(
-        "{:9.3} {:5} {:8.0} {clock:>4}  {}",
-        timing.ms,
-        timing.timer,
-        timing.first_call_ms,
-        remarks.join("; ")
-    );
-    for (kernel, ms) in &timing.kernels {
-        println!("    {ms:9.3} {kernel}");
+    /// Names the cases that are too much slower than in the release, the worst first.
+    fn print_verdict(&self) {
+        let mut speeds = Vec::new();
+        for row in &self.rows {
+            for timing in row.timings.iter().flatten() {
+                let name = format!("{} {}", row.name, timing.knobs).trim_end().to_owned();
+                speeds
+                    .extend(timing.release.iter().flatten().next().map(|it| (it.our_speed, name)));
+            }
+        }
+        speeds.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let all: usize = self.rows.iter().map(|row| row.timings.len()).sum();
+        println!("Timed beside the release: {} of {all}", speeds.len());
+        let Some((worst, name)) = speeds.first() else { return };
+        println!("Worst: {name}, at {:.3} times the release's time", 1.0 / worst);
+        speeds.retain(|&(speed, _)| is_too_slow(speed));
+        println!("More than {ALLOWED_PERCENT}% slower than the release: {}", speeds.len());
+        speeds.iter().for_each(|(speed, name)| println!("    {:.3} {name}", 1.0 / speed));
     }
-}
 
-pub fn json(adapter: &AdapterInfo, shrink: u32, rows: &[Row]) -> Value {
-    let results = rows.iter().flat_map(|row| row.timings.iter().map(|timing| row.json(timing)));
-    json!({
-        "adapter": adapter.name,
-        "backend": adapter.backend.to_str(),
-        "driver": adapter.driver_info,
-        "shrink": shrink,
-        "results": Value::from_iter(results),
-    })
+    fn save(&self, complete: bool) -> Outcome {
+        let Some(path) = &self.options.json else { return Ok(()) };
+        let document = json::document(&self.adapter, self.options.shrink, complete, &self.rows);
+        std::fs::write(path, document)
+            .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+    }
 }

@@ -1,4 +1,4 @@
-//! GPU time from timestamps, and the rule for when a time has settled.
+//! Rounds of timed runs, and the rule for when there are enough of them.
 
 use std::time::{Duration, Instant};
 
@@ -6,43 +6,80 @@ use rankfold::{Context, wgpu};
 
 use super::Outcome;
 
-/// Runs whose median is one reading.
+/// The runs in a round of GPU times.
 const BATCH: u32 = 7;
-/// Two readings in a row that differ by less than this share have settled.
+/// A round of wall times has at least these runs, and lasts at least this long.
+const LEAST_WALL_RUNS: usize = 3;
+const LEAST_WALL_TIME: Duration = Duration::from_millis(20);
+const LEAST_ROUNDS: usize = 4;
+/// Two rounds in a row that differ by less than this share have settled.
 const TOLERANCE: f64 = 0.02;
-/// How long to wait for that. The median of every run is taken afterwards.
-const PATIENCE: Duration = Duration::from_millis(600);
+/// How long each side may take to settle. A host's short wall times drift too much ever to do so.
+pub const PATIENCE: Duration = Duration::from_millis(600);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timer {
+    Gpu,
+    Wall,
+    Host,
+}
+
+impl Timer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gpu => "gpu",
+            Self::Wall => "wall",
+            Self::Host => "host",
+        }
+    }
+}
 
 pub fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+    (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0
 }
 
-/// The median time, once batches of runs agree.
-pub fn settle(mut batch: impl FnMut() -> Outcome<Vec<f64>>) -> Outcome<f64> {
-    let start = Instant::now();
-    let mut all = batch()?;
-    let mut previous = median(all.clone());
-    while start.elapsed() < PATIENCE {
-        let times = batch()?;
-        all.extend(&times);
-        let reading = median(times);
-        if (reading - previous).abs() <= TOLERANCE * previous {
-            return Ok(reading);
-        }
-        previous = reading;
-    }
-    Ok(median(all))
+/// One side's times, in milliseconds.
+#[derive(Default)]
+pub struct Rounds {
+    times: Vec<f64>,
+    medians: Vec<f64>,
 }
 
-/// The median of as many runs as fit in `PATIENCE`. A host's short wall times drift too much to settle.
-pub fn sustained(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
-    let start = Instant::now();
-    let mut all = Vec::new();
-    while all.len() < BATCH as usize || start.elapsed() < PATIENCE {
-        all.push(run()?);
+impl Rounds {
+    pub fn add(&mut self, round: Vec<f64>) {
+        self.times.extend(&round);
+        self.medians.push(median(round));
     }
-    Ok(median(all))
+
+    pub fn count(&self) -> usize {
+        self.medians.len()
+    }
+
+    pub fn median(&self) -> f64 {
+        median(self.times.clone())
+    }
+
+    pub fn suffice(&self, timer: Timer, spent: Duration) -> bool {
+        let agree = |&[before, last]: &[f64; 2]| (last - before).abs() <= TOLERANCE * before;
+        let settled = timer == Timer::Gpu && self.medians.last_chunk().is_some_and(agree);
+        self.count() >= LEAST_ROUNDS && (settled || spent >= PATIENCE)
+    }
+
+    /// Compares each round with the one that ran next to it, so that drift cancels.
+    pub fn speed_over(&self, other: &Self) -> f64 {
+        median(self.medians.iter().zip(&other.medians).map(|(own, other)| other / own).collect())
+    }
+}
+
+/// Repeats a run that gives its own time.
+pub fn wall_round(run: impl Fn() -> Outcome<f64>) -> Outcome<Vec<f64>> {
+    let start = Instant::now();
+    let mut times = Vec::new();
+    while times.len() < LEAST_WALL_RUNS || start.elapsed() < LEAST_WALL_TIME {
+        times.push(run()?);
+    }
+    Ok(times)
 }
 
 /// The milliseconds that `work` takes by the host's clock.
@@ -53,7 +90,7 @@ pub fn wall_ms(work: impl FnOnce() -> Outcome) -> Outcome<f64> {
 }
 
 /// Submits `BATCH` runs together, and gives the GPU's time for each without its `reset`.
-pub fn gpu_batch(
+pub fn gpu_round(
     gpu: &Context,
     reset: impl Fn(&mut wgpu::CommandEncoder),
     record: impl Fn(&mut wgpu::CommandEncoder) -> rankfold::Result<()>,

@@ -4,19 +4,20 @@ use std::error::Error;
 use std::time::Instant;
 
 use lampshade::{Context, KeyValueSoaSorter, KeyValueSorter, Sorter};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use wgpu::util::DeviceExt;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// As for rankfold's wall times, the median is of every run in this many seconds.
+/// As for rankfold's wall times, the median is of every warm run in this many seconds.
 const TIMING_SECONDS: f64 = 0.6;
 const LEAST_RUNS: usize = 7;
 /// Long enough for an idle card to raise its clock.
 const FIRST_WARM_UP_SECONDS: f64 = 1.5;
 
 fn median(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
+    run()?;
     let start = Instant::now();
     let mut times = Vec::new();
     while times.len() < LEAST_RUNS || start.elapsed().as_secs_f64() < TIMING_SECONDS {
@@ -94,11 +95,11 @@ fn parallel_argsort(n: u32) -> Outcome<f64> {
     let (mut packed, mut positions) = (vec![0u64; keys.len()], vec![0u32; keys.len()]);
     let run = || {
         let start = Instant::now();
-        for (at, (slot, key)) in packed.iter_mut().zip(&keys).enumerate() {
+        packed.par_iter_mut().zip(&keys).enumerate().for_each(|(at, (slot, key))| {
             *slot = u64::from(key.to_bits()) << 32 | at as u64;
-        }
+        });
         packed.par_sort_unstable();
-        positions.iter_mut().zip(&packed).for_each(|(position, &pair)| *position = pair as u32);
+        positions.par_iter_mut().zip(&packed).for_each(|(at, &pair)| *at = pair as u32);
         std::hint::black_box(&positions);
         Ok(start.elapsed().as_secs_f64() * 1e3)
     };

@@ -1,0 +1,213 @@
+//! A statistic of some samples: how to run it, and how to check it.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../../tests/suite/trim/oracle.rs"]
+mod oracle;
+
+use oracle::Window;
+pub use oracle::{Average, Cut};
+use rankfold::wgpu::CommandEncoder;
+use rankfold::{Context, Edge, ImageFilter, Rolling, Sample, SegmentStatistic, Shape, Stack};
+use rayon::prelude::*;
+
+use crate::harness::{Bench, Case, Outcome, data};
+
+/// The oracle sorts about this many samples for each case.
+const CHECKED_SAMPLES: usize = 1 << 22;
+
+/// A kind of samples, of which no result is 0. The peers know them by the same names.
+#[derive(Clone, Copy)]
+pub struct Samples<T> {
+    pub name: &'static str,
+    make: fn(usize) -> Vec<T>,
+    /// Whether results are promised to be exact.
+    exact: bool,
+}
+
+pub const F32: Samples<f32> =
+    Samples { name: "f32", make: |n| data::unit_floats(n, 1), exact: false };
+pub const U8: Samples<u8> =
+    Samples { name: "u8", make: |n| data::sample(n, 1, |rng| rng.u8(1..)), exact: true };
+pub const U16: Samples<u16> =
+    Samples { name: "u16", make: |n| data::sample(n, 1, |rng| rng.u16(1..)), exact: true };
+/// Noise with hot pixels, so that there is something to clip.
+pub const SKY: Samples<u16> = Samples {
+    name: "sky",
+    make: |n| {
+        data::sample(n, 1, |rng| if rng.u8(..200) == 0 { 65_535 } else { rng.u16(1000..1400) })
+    },
+    exact: true,
+};
+
+#[derive(Clone, Copy)]
+pub enum Sets {
+    Stacks([usize; 3]),
+    ScaledFrames { frames: usize, pixels: usize },
+    Rolling { len: usize, window: usize },
+    Image { side: usize, window: usize },
+    Segments { len: usize, each: usize },
+}
+
+impl Sets {
+    pub fn frames(frames: usize, pixels: usize) -> Self {
+        Self::Stacks([1, frames, pixels])
+    }
+
+    fn shape(self) -> Shape {
+        match self {
+            Self::Stacks([outer, depth, inner]) => Shape::new(outer, depth, inner),
+            Self::ScaledFrames { frames, pixels } => Shape::frames(frames, pixels),
+            Self::Rolling { len, .. } | Self::Segments { len, .. } => Shape::flat(len),
+            Self::Image { side, .. } => Shape::rows(side, side),
+        }
+    }
+
+    fn count(self) -> usize {
+        match self {
+            Self::Stacks(_) | Self::ScaledFrames { .. } => self.shape().lines(),
+            Self::Rolling { .. } | Self::Image { .. } => self.shape().elements(),
+            Self::Segments { len, each } => len.div_ceil(each),
+        }
+    }
+
+    fn get<T: Copy + Into<f32>>(self, samples: &[T], index: usize) -> Vec<f32> {
+        match self {
+            Self::Stacks(dimensions) => oracle::line(samples, dimensions, index),
+            Self::ScaledFrames { frames, pixels } => {
+                let line = oracle::line(samples, [1, frames, pixels], index);
+                line.iter().zip(scales(frames)).map(|(sample, scale)| sample * scale).collect()
+            }
+            Self::Rolling { len, window } => {
+                Window::trailing(window, Edge::Missing).at(samples, [1, len, 1], index)
+            }
+            Self::Image { side, window } => {
+                Window::centered([window; 2], Edge::Symmetric).at(samples, [side, side, 1], index)
+            }
+            Self::Segments { each, .. } => {
+                samples[index * each..].iter().take(each).map(|&sample| sample.into()).collect()
+            }
+        }
+    }
+}
+
+/// Their products with 16-bit samples are exact.
+fn scales(frames: usize) -> Vec<f32> {
+    (0..frames).map(|frame| 1.0 + (frame % 8) as f32 / 64.0).collect()
+}
+
+#[derive(Clone, Copy)]
+pub struct Load<T>(pub Samples<T>, pub Sets, pub Average);
+
+/// Runs `$call` on the operation that a load describes, or `$on_segments` if it has segments.
+macro_rules! with_operation {
+    ($load:expr, $gpu:expr, |$operation:ident| $call:expr, $on_segments:expr) => {{
+        let Load(_, sets, average) = $load;
+        match sets {
+            Sets::Stacks(_) => {
+                let $operation = Stack::new($gpu, average);
+                $call
+            }
+            Sets::ScaledFrames { frames, .. } => {
+                let $operation = Stack::new($gpu, average).scale(&scales(frames));
+                $call
+            }
+            Sets::Rolling { window, .. } => {
+                let $operation = Rolling::new($gpu, window, average);
+                $call
+            }
+            Sets::Image { window, .. } => {
+                let $operation = ImageFilter::new($gpu, [window; 2], average);
+                $call
+            }
+            Sets::Segments { .. } => {
+                let $operation = SegmentStatistic::new($gpu, average);
+                $on_segments
+            }
+        }
+    }};
+}
+
+impl<T: Sample + Into<f32>> Load<T> {
+    pub fn resident(self, name: &str) -> Case {
+        Case::new(format!("trim/{name}"), move |bench| self.time_resident(bench))
+    }
+
+    pub fn on_slices(self, name: &str) -> Case {
+        let (shape, count) = (self.1.shape(), self.1.count());
+        let body = move |bench: &mut Bench| {
+            let (samples, offsets) = self.inputs();
+            let run = |gpu: &Context, results: &mut [f32]| {
+                with_operation!(
+                    self,
+                    gpu,
+                    |operation| operation.run_into(&samples, shape, results, None),
+                    operation.run_into(&offsets, &samples, results, None)
+                )
+            };
+            let check = |results: &[f32]| self.check(&samples, results);
+            bench.host_time(&mut vec![0.0; count][..], |results| results.fill(0.0), run, check)
+        };
+        Case::new(format!("host/{name}"), body).bytes(size_of::<T>() * shape.elements() + 4 * count)
+    }
+
+    pub fn into_new_memory(self, name: &str) -> Case {
+        Case::new(format!("host-new/{name}"), move |bench| {
+            let (samples, offsets) = self.inputs();
+            let run = |gpu: &Context| {
+                with_operation!(
+                    self,
+                    gpu,
+                    |operation| operation.run(&samples, self.1.shape()),
+                    operation.run(&offsets, &samples)
+                )
+            };
+            bench.host_time_of_new(run, |results| self.check(&samples, results))
+        })
+    }
+
+    /// The samples, and the offsets of any segments.
+    fn inputs(self) -> (Vec<T>, Vec<u32>) {
+        let offsets = match self.1 {
+            Sets::Segments { len, each } => data::even_offsets(len, each),
+            _ => Vec::new(),
+        };
+        ((self.0.make)(self.1.shape().elements()), offsets)
+    }
+
+    fn time_resident(self, bench: &mut Bench) -> Outcome {
+        let (gpu, (host, offsets)) = (bench.gpu(), self.inputs());
+        let (samples, offsets) = (gpu.upload(&host)?, gpu.upload(&offsets)?);
+        let results = gpu.zeros(self.1.count())?;
+        let record = |gpu: &Context, encoder: &mut CommandEncoder| {
+            with_operation!(
+                self,
+                gpu,
+                |operation| operation.record(encoder, &samples, self.1.shape(), &results, None),
+                operation.record(encoder, &offsets, &samples, &results, None)
+            )
+        };
+        let clear = |encoder: &mut CommandEncoder| encoder.clear_buffer(results.buffer(), 0, None);
+        bench.gpu_time(clear, record, |gpu| self.check(&host, &gpu.read(&results)?))
+    }
+
+    /// Every result must have been written, and an even spread of them must satisfy the oracle.
+    fn check(self, samples: &[T], results: &[f32]) -> Outcome {
+        let Self(kind, sets, average) = self;
+        if results.len() != sets.count() {
+            return Err(format!("{} results, not {}", results.len(), sets.count()).into());
+        }
+        if let Some(index) = results.iter().position(|&result| result == 0.0) {
+            return Err(format!("result {index} was not written").into());
+        }
+        // Scaled samples count as floats.
+        let exact = kind.exact && !matches!(sets, Sets::ScaledFrames { .. });
+        let step = (results.len() * sets.get(samples, 0).len() / CHECKED_SAMPLES) | 1;
+        let verdict =
+            (0..results.len()).into_par_iter().rev().step_by(step).try_for_each(|index| {
+                let verdict =
+                    average.of(&sets.get(samples, index), None).accepts(results[index], exact);
+                verdict.map_err(|difference| format!("result {index} is {difference}"))
+            });
+        Ok(verdict?)
+    }
+}
