@@ -21,7 +21,9 @@
 //! Each operation takes its options by builder, and has the same routes:
 //!
 //! - `run` works on slices and blocks. Where it returns new memory, `run_into` fills yours instead.
+//!   `on_progress` and `cancel_when` watch a long call.
 //! - `record` adds the work on [`GpuArray`]s to your encoder. `prepare` compiles and allocates for it.
+//!   The submission is yours, so nothing keeps it short or proves that it ran to its end.
 //! - Every method that blocks has a twin ending in `_async`, which runs on any executor. A browser
 //!   has only those.
 //!

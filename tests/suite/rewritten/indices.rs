@@ -44,24 +44,32 @@ pub fn checked(variant: &str, wgsl: String) -> String {
         }
     }
     assert!(checked.contains("checked_index("), "{variant}");
+    let (before, call) = checked.rsplit_once("    kernel(group, ").expect(variant);
+    let checked = format!("{before}kernel(group, {}", call.replacen(';', "; report_stray();", 1));
+    // A branch at each index would take minutes to compile.
     format!(
         "{checked}
         @group(0) @binding({binding}) var<storage, read_write> witness: array<atomic<u32>, 4>;
+        var<private> stray: vec2u;
 
         fn checked_index(index: u32, len: u32, array_number: u32) -> u32 {{
-            if index >= len && atomicAdd(&witness[0], 1u) == 0u {{
-                atomicStore(&witness[1], {number}u);
-                atomicStore(&witness[2], array_number);
-                atomicStore(&witness[3], index);
-            }}
+            stray = select(stray, vec2u(array_number + 1u, index), index >= len);
             return min(index, len - 1u);
+        }}
+
+        fn report_stray() {{
+            if stray.x > 0u && atomicAdd(&witness[0], 1u) == 0u {{
+                atomicStore(&witness[1], {number}u);
+                atomicStore(&witness[2], stray.x - 1u);
+                atomicStore(&witness[3], stray.y);
+            }}
         }}",
         binding = wgsl.matches("@binding(").count(),
         number = number.expect(variant),
     )
 }
 
-/// The first index that was out of range.
+/// An index that was out of range.
 pub fn stray(gpu: &Context) -> Option<String> {
     let words = gpu.read(&unstable::witness(gpu).unwrap()).unwrap();
     let variant = Variant::all()[words[1] as usize];

@@ -4,20 +4,21 @@ use rankfold::unstable::{self, knobs, tuned};
 use rankfold::{Argsort, Context, Sort};
 
 use crate::order::inputs::{self, Pattern};
-use crate::order::oracle::{self, Direction, Layout, TestKey};
-use crate::order::runner::check_sorts;
-use crate::support::{Route, assert_same_bits, submit};
+use crate::order::oracle::{self, Direction, Layout};
+use crate::support::{assert_same_bits, submit};
 
 /// At these widths every thread of a workgroup makes each of these calls, so they may hold barriers.
 const EMULATION: &str = "
 var<private> own_thread: u32;
-var<workgroup> offered: array<vec2u, THREADS>;
+var<private> half: u32;
+var<workgroup> offered: array<vec2u, 2u * THREADS>;
 
+// Barriers compile slowly. Using each half in turn saves one.
 fn offer(value: vec2u) -> u32 {
+    half ^= THREADS;
+    offered[half + own_thread] = value;
     workgroupBarrier();
-    offered[own_thread] = value;
-    workgroupBarrier();
-    return own_thread - own_thread % WIDTH;
+    return half + own_thread - own_thread % WIDTH;
 }
 
 fn emulatedBallot(condition: bool) -> vec4u {
@@ -36,7 +37,7 @@ fn emulatedShuffle(value: u32, lane: u32) -> u32 {
 
 fn emulatedInclusiveAdd(value: vec2u) -> vec2u {
     var sum = vec2u();
-    for (var thread = offer(value); thread <= own_thread; thread++) {
+    for (var thread = offer(value); thread <= half + own_thread; thread++) {
         sum += offered[thread];
     }
     return sum;
@@ -62,28 +63,23 @@ pub fn emulated<const WIDTH: u32>(_: &str, mut wgsl: String) -> String {
     format!("{wgsl}\nconst WIDTH = {WIDTH}u;{EMULATION}")
 }
 
-fn check<K: TestKey>(gpu: &Context) {
-    for (pattern, layout) in [
-        (Pattern::Random, Layout::Whole),
-        (Pattern::FewValued, Layout::Segments(vec![3, 11_000, 11_004])),
-    ] {
-        check_sorts(
-            gpu,
-            Route::Blocking,
-            &inputs::keys::<K>(pattern, 11_005, 1),
-            &layout,
-            Direction::DOWN,
-        );
-    }
-}
-
 /// The trials show that the kernels with ballots were used, and not the portable one in their place.
 fn assert_sorts_with_ballots(gpu: &Context, kind: &str) {
-    check::<f32>(gpu);
-    check::<u64>(gpu);
+    for pattern in [Pattern::Random, Pattern::FewValued] {
+        let mut keys = inputs::keys::<f32>(pattern, 11_005, 1);
+        let sources = oracle::sorted(&keys, &Layout::Whole, Direction::UP).sources;
+        let expected = oracle::gathered(&keys, &sources);
+        Sort::new(gpu).run(&mut keys).unwrap();
+        assert_same_bits(&keys, &expected, pattern);
+
+        let (keys, ends) = (inputs::keys::<u64>(pattern, 11_005, 1), vec![3, 11_000, 11_004]);
+        let positions = Argsort::new(gpu).segments(&ends).run(&keys).unwrap();
+        let expected = oracle::sorted(&keys, &Layout::Segments(ends), Direction::UP).positions;
+        assert_same_bits(&positions, &expected, pattern);
+    }
     let trials = unstable::trials(gpu);
     let is_good = |(variant, passed): &(_, bool)| *passed && format!("{variant:?}").contains(kind);
-    assert!(trials.len() >= 4 && trials.iter().all(is_good), "{trials:?}");
+    assert!(trials.len() == 2 && trials.iter().all(is_good), "{trials:?}");
 }
 
 #[test]
