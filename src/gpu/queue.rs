@@ -2,8 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
+use super::lock::lock;
 use super::poller::Poller;
 use crate::error::{Error, Result};
 
@@ -17,6 +18,8 @@ pub(crate) struct Queue {
     /// Once a device is lost, any submission or poll unmaps every buffer. wgpu panics or hangs if
     /// that happens while it is mapping one, so those two kinds of call take turns here.
     turns: Arc<RwLock<()>>,
+    /// Kept for a software driver, which holds up each submission until the one before is done.
+    latest: Option<Mutex<Submission>>,
     pub submitted: AtomicU64,
     /// The value of `submitted` at which tests have a submission do nothing, as if the driver ended it.
     pub cut_short: AtomicU64,
@@ -26,11 +29,13 @@ impl Queue {
     pub(super) fn new(device: &wgpu::Device, raw: wgpu::Queue) -> Self {
         let turns = Arc::<RwLock<()>>::default();
         let poller = Poller::new(device, &turns);
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         Self {
             device: device.clone(),
             raw,
             poller,
             turns,
+            latest: is_software.then(Mutex::default),
             submitted: 0.into(),
             cut_short: u64::MAX.into(),
         }
@@ -48,8 +53,17 @@ impl Queue {
         let _turn = self.turns.read().unwrap_or_else(PoisonError::into_inner);
         match self.raw.submit([commands]) {
             None if cfg!(not(target_family = "wasm")) => Err(Error::DeviceLost),
-            submission => Ok(submission),
+            submission => {
+                self.latest.iter().for_each(|latest| lock(latest).clone_from(&submission));
+                Ok(submission)
+            }
         }
+    }
+
+    /// Returns once a submission would not block.
+    pub(crate) async fn ready(&self) -> Result<()> {
+        let latest = self.latest.as_ref().and_then(|latest| lock(latest).clone());
+        if latest.is_some() { self.wait(latest).await } else { Ok(()) }
     }
 
     /// Returns once `submission`, if there is one, is done, and callbacks are on their way.

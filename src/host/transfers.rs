@@ -156,6 +156,7 @@ impl<'host> Transfers<'host> {
         if self.downloads.len() >= RING {
             self.complete_oldest_download().await?;
         }
+        self.gpu.shared.queue.ready().await?;
         let (lead, bytes) = chunk.map_or((0, 0), |chunk| (chunk.offset % 4, chunk.bytes));
         let size = (lead + bytes).next_multiple_of(4);
         let staging = self.checked(|this| {
@@ -188,7 +189,10 @@ impl<'host> Transfers<'host> {
     /// that results which have begun to arrive are not left half written.
     pub(super) async fn ready_next(&mut self) -> Result<()> {
         self.gpu.check_cancelled()?;
-        if self.receipts.is_full() { self.queue_download(None, Vec::new()).await } else { Ok(()) }
+        if self.receipts.is_full() {
+            self.queue_download(None, Vec::new()).await?;
+        }
+        self.gpu.shared.queue.ready().await
     }
 
     /// The elements of `array` after the submissions so far. It waits for them.
