@@ -48,3 +48,9 @@ run_suite() {
         RANKFOLD_TEST_SUBGROUP=$size RANKFOLD_TEST_CHECKS=$checks \
         "$suite" --quiet --skip cli:: "$@"
 }
+
+# Runs the ignored tests that match, in turn, and shows what they print. Usage: run_ignored FILTER
+run_ignored() {
+    [[ $("$suite" --list --ignored "$1") == *': test'* ]] || fail "no ignored test matches $1"
+    "$suite" --quiet --ignored --nocapture --test-threads 1 "$1"
+}

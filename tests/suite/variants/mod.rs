@@ -1,5 +1,7 @@
 //! The closed list of kernel variants.
 
+mod directx;
+
 use std::error::Error;
 
 use naga::back::{hlsl, msl, spv};
@@ -8,17 +10,28 @@ use rankfold::unstable::Variant;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-/// With only the features that the variant declares.
-fn validated(variant: Variant) -> Outcome<(naga::Module, ModuleInfo)> {
-    let wgsl = variant.wgsl()?;
-    let module =
-        naga::front::wgsl::parse_str(&wgsl).map_err(|error| error.emit_to_string(&wgsl))?;
-    let capabilities =
-        if variant.uses_subgroups() { Capabilities::SUBGROUP } else { Capabilities::empty() };
+/// The variants whose names contain `RANKFOLD_TEST_VARIANTS`, or all of them.
+fn chosen() -> Vec<Variant> {
+    let filter = std::env::var("RANKFOLD_TEST_VARIANTS").unwrap_or_default();
+    let mut variants = Variant::all();
+    variants.retain(|variant| format!("{variant:?}").contains(&filter));
+    assert!(!variants.is_empty(), "no variant matches {filter:?}");
+    variants
+}
+
+fn parsed(wgsl: &str, capabilities: Capabilities) -> Outcome<(naga::Module, ModuleInfo)> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
     let info = Validator::new(ValidationFlags::all(), capabilities)
         .validate(&module)
-        .map_err(|error| error.emit_to_string(&wgsl))?;
+        .map_err(|error| error.emit_to_string(wgsl))?;
     Ok((module, info))
+}
+
+/// With only the features that the variant declares.
+fn validated(variant: Variant) -> Outcome<(naga::Module, ModuleInfo)> {
+    let capabilities =
+        if variant.uses_subgroups() { Capabilities::SUBGROUP } else { Capabilities::empty() };
+    parsed(&variant.wgsl()?, capabilities)
 }
 
 pub fn workgroup_bytes(variant: Variant) -> u32 {
