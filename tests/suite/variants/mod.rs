@@ -1,5 +1,7 @@
 //! The closed list of kernel variants.
 
+#[cfg(target_os = "linux")]
+mod amd;
 mod directx;
 
 use std::error::Error;
