@@ -13,7 +13,7 @@ macro_rules! with_blocking {
         $(#[doc = $doc])*
         #[cfg(not(target_family = "wasm"))]
         pub fn $blocking $(<$generic: $bound>)? (&self $(, $argument: $type)*) -> $output {
-            pollster::block_on(self.$name($($argument),*))
+            $crate::gpu::block_on(self.$name($($argument),*))
         }
 
         #[doc = concat!("[`", stringify!($blocking), "`](Self::", stringify!($blocking), "), without blocking.")]

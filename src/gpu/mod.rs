@@ -22,6 +22,8 @@ pub use array::GpuArray;
 pub(crate) use array::{Arguments, RawArray};
 pub use context::Context;
 pub(crate) use lock::lock;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use poller::block_on;
 pub(crate) use queue::Submission;
 pub(crate) use recorder::Recording;
 pub(crate) use timeline::Timeline;

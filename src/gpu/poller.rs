@@ -3,9 +3,12 @@
 //! Natively nothing completes unless someone polls the device, so a thread does. A browser needs none.
 
 pub(in crate::gpu) use platform::Poller;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use platform::block_on;
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {
+    use std::cell::Cell;
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::{Arc, OnceLock, RwLock, mpsc};
     use std::thread::JoinHandle;
@@ -14,11 +17,20 @@ mod platform {
     use futures_intrusive::channel::shared::{OneshotSender, oneshot_channel};
 
     use crate::error::{Error, Result};
+    use crate::gpu::Submission;
 
     /// How long a poll may keep other threads from mapping.
     const TURN: Duration = Duration::from_millis(1);
 
-    type Request = (Option<wgpu::SubmissionIndex>, OneshotSender<bool>);
+    type Request = (Submission, OneshotSender<bool>);
+
+    thread_local!(static IS_BLOCKING: Cell<bool> = const { Cell::new(false) });
+
+    /// Runs a call to its end. This thread polls for itself, as waking another would slow a small call.
+    pub(crate) fn block_on<T>(call: impl Future<Output = T>) -> T {
+        let _restore = scopeguard::guard(IS_BLOCKING.replace(true), |was| IS_BLOCKING.set(was));
+        pollster::block_on(call)
+    }
 
     /// Starts its thread at first need.
     pub(in crate::gpu) struct Poller {
@@ -32,17 +44,19 @@ mod platform {
             Self { device: device.clone(), turns: turns.clone(), thread: OnceLock::new() }
         }
 
-        pub(in crate::gpu) async fn wait(
-            &self,
-            submission: Option<wgpu::SubmissionIndex>,
-        ) -> Result<()> {
-            let started =
-                self.thread.get_or_init(|| start(self.device.clone(), self.turns.clone()));
-            let (requests, _) =
-                started.as_ref().ok_or_else(|| Error::internal("cannot start a thread"))?;
-            let (reply, done) = oneshot_channel();
-            requests.send((submission, reply)).map_err(|_| Error::DeviceLost)?;
-            if done.receive().await == Some(true) { Ok(()) } else { Err(Error::DeviceLost) }
+        pub(in crate::gpu) async fn wait(&self, submission: Submission) -> Result<()> {
+            let succeeded = if IS_BLOCKING.get() {
+                poll(&self.device, &self.turns, submission)
+            } else {
+                let started =
+                    self.thread.get_or_init(|| start(self.device.clone(), self.turns.clone()));
+                let (requests, _) =
+                    started.as_ref().ok_or_else(|| Error::internal("cannot start a thread"))?;
+                let (reply, done) = oneshot_channel();
+                requests.send((submission, reply)).map_err(|_| Error::DeviceLost)?;
+                done.receive().await == Some(true)
+            };
+            if succeeded { Ok(()) } else { Err(Error::DeviceLost) }
         }
     }
 
@@ -51,25 +65,30 @@ mod platform {
         turns: Arc<RwLock<()>>,
     ) -> Option<(mpsc::Sender<Request>, JoinHandle<()>)> {
         let (sender, requests) = mpsc::channel::<Request>();
-        let poll = move || {
-            for (submission_index, reply) in requests {
-                let poll = || {
-                    let _turn = turns.read();
-                    device.poll(match submission_index.clone() {
-                        None => wgpu::PollType::Poll,
-                        submission_index => {
-                            wgpu::PollType::Wait { submission_index, timeout: Some(TURN) }
-                        }
-                    })
-                };
-                // wgpu panics when the driver reports a lost device during the wait.
-                let mut polls = std::iter::repeat_with(|| catch_unwind(AssertUnwindSafe(poll)));
-                let last =
-                    polls.find(|polled| !matches!(polled, Ok(Err(wgpu::PollError::Timeout))));
-                let _ = reply.send(matches!(last, Some(Ok(Ok(_)))));
+        let serve = move || {
+            for (submission, reply) in requests {
+                let _ = reply.send(poll(&device, &turns, submission));
             }
         };
-        Some((sender, std::thread::Builder::new().name("rankfold poller".into()).spawn(poll).ok()?))
+        Some((
+            sender,
+            std::thread::Builder::new().name("rankfold poller".into()).spawn(serve).ok()?,
+        ))
+    }
+
+    /// Whether the device outlived the wait.
+    fn poll(device: &wgpu::Device, turns: &RwLock<()>, submission: Submission) -> bool {
+        let poll = || {
+            let _turn = turns.read();
+            device.poll(match submission.clone() {
+                None => wgpu::PollType::Poll,
+                submission_index => wgpu::PollType::Wait { submission_index, timeout: Some(TURN) },
+            })
+        };
+        // wgpu panics when the driver reports a lost device during the wait.
+        let mut polls = std::iter::repeat_with(|| catch_unwind(AssertUnwindSafe(poll)));
+        let last = polls.find(|polled| !matches!(polled, Ok(Err(wgpu::PollError::Timeout))));
+        matches!(last, Some(Ok(Ok(_))))
     }
 
     impl Drop for Poller {
@@ -94,10 +113,7 @@ mod platform {
             Self
         }
 
-        pub(in crate::gpu) async fn wait(
-            &self,
-            _: Option<wgpu::SubmissionIndex>,
-        ) -> crate::Result<()> {
+        pub(in crate::gpu) async fn wait(&self, _: crate::gpu::Submission) -> crate::Result<()> {
             Ok(())
         }
     }

@@ -6,12 +6,12 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::error::Result;
-use crate::gpu::memory::{Pooled, TRAILER_BYTES};
+use crate::gpu::memory::TRAILER_BYTES;
 use crate::gpu::{Context, RawArray};
 
 #[derive(Default)]
 pub(super) struct Receipts {
-    pub slots: Option<Pooled>,
+    pub slots: Option<wgpu::Buffer>,
     /// What the slots must hold, for the submissions since the last download.
     pub expected: Vec<u32>,
 }
@@ -29,10 +29,10 @@ impl Receipts {
         let number = ISSUED.fetch_add(1, Relaxed).wrapping_mul(0x9e37_79b1);
         let slots = match &mut self.slots {
             Some(slots) => slots,
-            none => none.insert(gpu.shared.memory.lease(TRAILER_BYTES as u64)?),
+            none => none.insert(gpu.shared.memory.lease_receipts()?),
         };
         let offset = size_of_val(&self.expected[..]) as u64;
         self.expected.push(number);
-        Ok((RawArray { buffer: slots.buffer.clone(), offset, bytes: 4 }, number))
+        Ok((RawArray { buffer: slots.clone(), offset, bytes: 4 }, number))
     }
 }

@@ -284,7 +284,10 @@ impl<'host> Transfers<'host> {
 
 impl Drop for Transfers<'_> {
     fn drop(&mut self) {
-        self.gpu.shared.memory.give_back(self.receipts.slots.take().filter(|_| !self.is_tainted));
+        self.gpu
+            .shared
+            .memory
+            .give_back_receipts(self.receipts.slots.take().filter(|_| !self.is_tainted));
         self.uploads
             .drain(..)
             .for_each(|staging| self.gpu.shared.memory.give_back_staging(staging));

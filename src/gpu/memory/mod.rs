@@ -47,15 +47,17 @@ pub(crate) struct Memory {
     pool: Pool,
     staging: IdleStaging,
     scratch: Mutex<Scratch<wgpu::Buffer>>,
+    /// Outside the pool, where a new one would push out a large sort's scratch.
+    idle_receipts: Mutex<Vec<wgpu::Buffer>>,
     placeholders: Mutex<Option<[wgpu::Buffer; 2]>>,
     parameters: ParameterPool,
 }
 
 impl Memory {
     pub(super) fn new(device: &wgpu::Device) -> Self {
-        let (staging, scratch, placeholders, parameters) = Default::default();
+        let (staging, scratch, idle_receipts, placeholders, parameters) = Default::default();
         let (allocator, pool) = (Allocator::new(device), Pool::new());
-        Self { allocator, pool, staging, scratch, placeholders, parameters }
+        Self { allocator, pool, staging, scratch, idle_receipts, placeholders, parameters }
     }
 
     /// A new buffer. If memory is short, the idle buffers of calls on slices give way.
@@ -108,6 +110,15 @@ impl Memory {
         Ok(self.pool.adopt(self.buffer("rankfold pooled", size, usage)?))
     }
 
+    pub(crate) fn lease_receipts(&self) -> Result<wgpu::Buffer> {
+        let new = || self.buffer("rankfold receipts", TRAILER_BYTES as u64, ARRAY_USAGE);
+        lock(&self.idle_receipts).pop().map_or_else(new, Ok)
+    }
+
+    pub(crate) fn give_back_receipts(&self, buffer: Option<wgpu::Buffer>) {
+        lock(&self.idle_receipts).extend(buffer);
+    }
+
     /// The scratch that all recorded work shares.
     pub(super) fn shared_scratch(&self, sizes: &[usize]) -> Result<Vec<wgpu::Buffer>> {
         let allocate =
@@ -145,6 +156,7 @@ impl Memory {
     pub(super) fn release(&self) {
         lock(&self.scratch).0.clear();
         lock(&self.placeholders).take();
+        lock(&self.idle_receipts).clear();
         self.parameters.release();
         self.release_idle();
     }

@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use bytemuck::{bytes_of, cast_slice};
-
 use super::Indices;
 use super::cutting::{Cutting, MOST_PASSES};
 use crate::error::Result;
@@ -116,8 +114,8 @@ async fn load_chunk(
     job.plan(|work: &mut Work| band.add(work, chunk, !matches!(targets, Targets::First)))?;
     match (targets, positions) {
         (Targets::Indices(Indices { indices, .. }), Some(positions)) => {
-            let index = |row: usize| bytes_of(&indices[positions[row] as usize]);
-            job.upload_pieces("indices", rows.clone().map(index)).await?;
+            let own = positions[rows.clone()].iter().map(|&position| indices[position as usize]);
+            job.upload("indices", &Vec::from_iter(own)).await?;
         }
         (Targets::Indices(Indices { indices, .. }), None) => {
             job.upload("indices", &indices[rows.clone()]).await?
@@ -128,9 +126,11 @@ async fn load_chunk(
         _ if !reducer.takes_values() => Ok(()),
         Some(positions) => {
             let (column, len) = (chunk.start % width, chunk.len().min(width));
-            let piece =
-                |row: usize| cast_slice(&values[positions[row] as usize * width + column..][..len]);
-            job.upload_pieces("values", rows.map(piece)).await
+            let mut own = Vec::with_capacity(chunk.len());
+            for &position in &positions[rows] {
+                own.extend(values[position as usize * width + column..][..len].iter().copied());
+            }
+            job.upload("values", &own).await
         }
         None => job.upload("values", &values[chunk.clone()]).await,
     }

@@ -77,6 +77,18 @@ fn a_bad_index_among_updates_that_are_sorted_by_band_changes_nothing() {
 }
 
 #[test]
+fn a_sort_that_passes_the_budget_keeps_its_memory_for_the_next() {
+    let gpu = &frugal();
+    let allocates_nothing = |_| {
+        let before = memory_use(gpu).buffers_created;
+        Sort::<u32>::new(gpu).key_bits(16).run(&mut vec![0; 1 << 20]).unwrap();
+        memory_use(gpu).buffers_created == before
+    };
+    // The two rings of staging buffers may grow in any of the first calls, by eight in all.
+    assert!((0..20).any(allocates_nothing));
+}
+
+#[test]
 fn a_recorded_sum_may_fill_its_bindings() {
     assert!(IndexSum::<f32>::new(portable()).scratch_bytes(1 << 25, 1 << 25).is_ok());
     let mut options = portable_options();
