@@ -19,7 +19,7 @@ pub(super) struct Receipts {
 impl Receipts {
     /// Whether only a download may follow.
     pub(super) fn is_full(&self) -> bool {
-        self.expected.len() + 1 >= TRAILER_BYTES / 4
+        self.expected.len() >= TRAILER_BYTES / 4
     }
 
     /// The next submission's slot, and the number that it must write there.
@@ -27,12 +27,27 @@ impl Receipts {
         static ISSUED: AtomicU32 = AtomicU32::new(1);
         // Scrambled, so that whatever the buffer held before is unlikely to pass for it.
         let number = ISSUED.fetch_add(1, Relaxed).wrapping_mul(0x9e37_79b1);
-        let slots = match &mut self.slots {
-            Some(slots) => slots,
-            none => none.insert(gpu.shared.memory.lease_receipts()?),
-        };
-        let offset = size_of_val(&self.expected[..]) as u64;
+        let (buffer, offset) = (self.slots(gpu)?, size_of_val(&self.expected[..]) as u64);
         self.expected.push(number);
-        Ok((RawArray { buffer: slots.clone(), offset, bytes: 4 }, number))
+        Ok((RawArray { buffer, offset, bytes: 4 }, number))
+    }
+
+    /// Issues a receipt for the writes that are queued, and queues its own behind them.
+    pub(super) fn write(&mut self, gpu: &Context) -> Result<()> {
+        self.issue(gpu).map(|(slot, number)| slot.write(gpu.queue(), &number.to_le_bytes()))
+    }
+
+    /// The slots for a download to bring. It needs one, to tell its staging's new contents from the old.
+    pub(super) fn due(&mut self, gpu: &Context) -> Result<RawArray> {
+        if self.expected.is_empty() {
+            self.write(gpu)?;
+        }
+        let bytes = size_of_val(&self.expected[..]) as u64;
+        Ok(RawArray { buffer: self.slots(gpu)?, offset: 0, bytes })
+    }
+
+    fn slots(&mut self, gpu: &Context) -> Result<wgpu::Buffer> {
+        let slots = self.slots.take().map_or_else(|| gpu.shared.memory.lease_receipts(), Ok)?;
+        Ok(self.slots.insert(slots).clone())
     }
 }

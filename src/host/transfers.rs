@@ -72,10 +72,8 @@ impl<'host> Transfers<'host> {
             let bytes = pieces.take(total).collect::<Vec<_>>().concat();
             return self.checked(|this| {
                 // Queued writes go to the GPU together, ahead of the next submission.
-                let (slot, number) = this.receipts.issue(&this.gpu)?;
                 array.write(this.gpu.queue(), &bytes);
-                slot.write(this.gpu.queue(), &number.to_le_bytes());
-                Ok(())
+                this.receipts.write(&this.gpu)
             });
         }
         let chunk_bytes = staging_bytes(&self.gpu);
@@ -160,11 +158,9 @@ impl<'host> Transfers<'host> {
         let (lead, bytes) = chunk.map_or((0, 0), |chunk| (chunk.offset % 4, chunk.bytes));
         let size = (lead + bytes).next_multiple_of(4);
         let staging = self.checked(|this| {
-            let ((slot, number), shared) = (this.receipts.issue(&this.gpu)?, &this.gpu.shared);
+            let (slots, shared) = (this.receipts.due(&this.gpu)?, &this.gpu.shared);
             let mut staging =
                 shared.memory.lease_staging(&shared.queue, MapMode::Read, size as usize)?;
-            // This one's own receipt tells the staging buffer's new contents from its old.
-            slot.write(&shared.queue.raw, &number.to_le_bytes());
             let mut encoder = shared.queue.encoder();
             if let Some(chunk) = chunk {
                 encoder.copy_buffer_to_buffer(
@@ -175,8 +171,8 @@ impl<'host> Transfers<'host> {
                     size,
                 );
             }
-            encoder.copy_buffer_to_buffer(&slot.buffer, 0, staging.buffer(), size, slot.offset + 4);
-            staging.map(&shared.queue, size + slot.offset + 4, shared.queue.submit(encoder)?)?;
+            encoder.copy_buffer_to_buffer(&slots.buffer, 0, staging.buffer(), size, slots.bytes);
+            staging.map(&shared.queue, size + slots.bytes, shared.queue.submit(encoder)?)?;
             Ok(staging)
         })?;
         let (lead, bytes, receipts) =
