@@ -8,31 +8,6 @@ suite=$(cargo test --features cli --test suite --no-run 2>&1 | sed -n 's/.*Execu
 
 TIMEFORMAT="Took %0R s, and %0U s of CPU."
 
-# Makes this the only driver, and has the tests assert that they got it.
-use_driver() {
-    local manifest adapter
-    case $1 in
-    debian-lavapipe)
-        need_debian mesa-vulkan-drivers
-        manifest=$(dpkg -L mesa-vulkan-drivers | grep '/lvp_icd.*json$')
-        adapter="llvmpipe Mesa $(dpkg-query -W -f '${source:Upstream-Version}' mesa-vulkan-drivers)"
-        ;;
-    current-lavapipe)
-        need_debian libvulkan1
-        need_conda lavapipe mesa-lavapipe=26
-        manifest=$(echo "$tools"/lavapipe/share/vulkan/icd.d/lvp_icd.*json)
-        adapter="llvmpipe Mesa 26."
-        ;;
-    swiftshader)
-        need_debian libvulkan1 chromium
-        manifest=/usr/lib/chromium/vk_swiftshader_icd.json
-        adapter=SwiftShader
-        ;;
-    *) fail "there is no driver $1" ;;
-    esac
-    export VK_DRIVER_FILES=$manifest RANKFOLD_TEST_ADAPTER=$adapter
-}
-
 # Runs the tests that match any filter. Usage: run_suite DRIVER SUBGROUP_SIZE CHECKS FILTER...
 # A subgroup size of 0 leaves subgroups off. CHECKS is 1 to keep naga's runtime checks.
 run_suite() {

@@ -53,5 +53,38 @@ need_wasm() {
             --debug --config profile.dev.debug=false
     PATH=$root/bin:$PATH
     need_cross_rust
-    need_debian chromium chromium-driver
+}
+
+# Makes this the only driver, and has the tests assert that they got it.
+use_driver() {
+    local manifest adapter
+    case $1 in
+    debian-lavapipe)
+        need_debian mesa-vulkan-drivers
+        manifest=$(dpkg -L mesa-vulkan-drivers | grep '/lvp_icd.*json$')
+        adapter="llvmpipe Mesa $(dpkg-query -W -f '${source:Upstream-Version}' mesa-vulkan-drivers)"
+        ;;
+    current-lavapipe)
+        need_debian libvulkan1
+        need_conda lavapipe mesa-lavapipe=26
+        manifest=$(echo "$tools"/lavapipe/share/vulkan/icd.d/lvp_icd.*json)
+        adapter="llvmpipe Mesa 26."
+        ;;
+    swiftshader)
+        need_debian libvulkan1 chromium
+        manifest=/usr/lib/chromium/vk_swiftshader_icd.json
+        adapter=SwiftShader
+        ;;
+    *) fail "there is no driver $1" ;;
+    esac
+    export VK_DRIVER_FILES=$manifest RANKFOLD_TEST_ADAPTER=$adapter
+}
+
+# Runs tests/browser in the browser whose WebDriver the environment names. Arguments filter the tests.
+run_in_browser() {
+    need_wasm
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
+        WASM_BINDGEN_TEST_WEBDRIVER_JSON=$PWD/tests/browser/webdriver.json \
+        WASM_BINDGEN_TEST_TIMEOUT=900 \
+        cargo test --target wasm32-unknown-unknown --test browser -- "$@"
 }

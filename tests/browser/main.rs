@@ -1,4 +1,4 @@
-//! The crate on WebGPU. `.ci/stages/browser` runs these in headless Chromium.
+//! The crate on WebGPU. The stage `browser` runs these in headless Chromium, and `firefox` in Firefox.
 
 #![cfg(target_family = "wasm")]
 
@@ -30,7 +30,7 @@ use std::sync::Arc;
 use rankfold::unstable::{self, Options, Variant, knobs};
 use rankfold::{Context, Error, Sort, wgpu};
 use tour::{Call, Way, mishaps};
-use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+use wasm_bindgen_test::{console_log, wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -52,12 +52,27 @@ async fn portable() -> Context {
     GPU.with(|gpu| gpu.get_or_init(|| opened).clone())
 }
 
-/// Browsers enforce rules that naga does not, uniformity above all.
+fn is_firefox() -> bool {
+    wgpu::web_sys::window().unwrap().navigator().user_agent().unwrap().contains("Firefox")
+}
+
+/// Only Firefox may lack them, so that Chromium cannot leave their kernels out unseen.
+fn has_subgroups(gpu: &Context) -> bool {
+    let offered = gpu.device().features().contains(wgpu::Features::SUBGROUP);
+    assert!(offered || is_firefox(), "this browser should have subgroups");
+    offered
+}
+
+/// Chromium enforces rules that naga does not, uniformity above all.
 #[wasm_bindgen_test]
 async fn every_variant_compiles() {
     let gpu = open(Options::default()).await;
+    let mut variants = Variant::all();
+    variants.retain(|variant| !variant.uses_subgroups() || has_subgroups(&gpu));
+    assert!(!variants.is_empty());
+    console_log!("Compiling {} variants.", variants.len());
     let mut refusals = Vec::new();
-    for variant in Variant::all() {
+    for variant in variants {
         let source = wgpu::ShaderSource::Wgsl(variant.wgsl().unwrap().into());
         if let Some(error) = refusal(&gpu, source).await {
             refusals.push(format!("{variant:?}: {error}"));
@@ -75,7 +90,9 @@ async fn every_variant_compiles() {
         if i > 0 { return; }
         workgroupBarrier();
     }";
-    assert!(refusal(&gpu, wgpu::ShaderSource::Wgsl(divergent.into())).await.is_some());
+    // Firefox compiles with naga, and so accepts that. There a wrong type shows that refusals arrive.
+    let faulty = if is_firefox() { "fn half() -> u32 { return 0.5f; }" } else { divergent };
+    assert!(refusal(&gpu, wgpu::ShaderSource::Wgsl(faulty.into())).await.is_some());
 }
 
 async fn refusal(gpu: &Context, source: wgpu::ShaderSource<'_>) -> Option<wgpu::Error> {
@@ -97,7 +114,7 @@ async fn the_digest_with_the_adapters_limits_and_subgroups() {
     for way in tour::WAYS {
         assert_eq!(tour::whole(&gpu, way).await, tour::DIGEST, "{way:?}");
     }
-    assert_eq!(unstable::subgroup_sorts_work(&gpu), Some(true));
+    assert_eq!(unstable::subgroup_sorts_work(&gpu), has_subgroups(&gpu).then_some(true));
 }
 
 #[wasm_bindgen_test]
