@@ -52,7 +52,8 @@ impl Pipelines {
 
     /// Compiles side by side, which shortens a first call. A browser does that by itself.
     pub(super) fn compile_all(&self, kernels: &HashSet<Kernel>) -> Result<()> {
-        if cfg!(not(target_family = "wasm")) && kernels.len() > 1 {
+        #[cfg(not(target_family = "wasm"))]
+        if kernels.len() > 1 {
             std::thread::scope(|scope| {
                 // After a failure here, the kernel is compiled again below, which reports it.
                 for &kernel in kernels {

@@ -9,12 +9,12 @@ use super::progress::Part;
 use super::stopwatch::Stopwatch;
 use super::transfers::Transfers;
 use super::tuning;
-use crate::element::{Element, Format};
+use crate::element::Element;
 use crate::error::{Result, check_len};
 use crate::gpu::memory::{Pooled, Scratch};
 use crate::gpu::{Arguments, Context, RawArray, Recording, Submission, lock};
 use crate::passes;
-use crate::plan::{Aim, Dispatch, Efforts, Plan, Region, Work};
+use crate::plan::{Aim, Dispatch, Efforts, Plan, Work};
 
 /// A submission whose time will tell the device's pace.
 struct Timed {
@@ -34,8 +34,6 @@ pub(crate) struct Job<'host> {
     /// The buffers behind the arguments that the caller did not give.
     leased: Vec<(&'static str, Pooled)>,
     scratch: Scratch<Pooled>,
-    /// The argument that the job adds to its work, for the receipt of each submission.
-    receipt: Region,
     timed: Option<Timed>,
     /// What the last step stood for.
     part: Option<Part>,
@@ -46,16 +44,7 @@ impl<'host> Job<'host> {
     pub(crate) fn new(gpu: &Context, given: Arguments) -> Self {
         let (transfers, work) = (Transfers::new(gpu), Work::new(gpu.profile()));
         let (leased, scratch, timed, part) = Default::default();
-        Self {
-            transfers,
-            work,
-            arguments: given,
-            leased,
-            scratch,
-            receipt: Region::EMPTY,
-            timed,
-            part,
-        }
+        Self { transfers, work, arguments: given, leased, scratch, timed, part }
     }
 
     /// Makes this the work that `submit` runs.
@@ -81,7 +70,7 @@ impl<'host> Job<'host> {
                 .insert(name, &RawArray { buffer: pooled.buffer.clone(), offset: 0, bytes });
             self.leased.push((name, pooled));
         }
-        self.receipt = work.output("receipt", Format::U32, 1)?;
+        passes::sign(&mut work)?;
         self.work = work;
         Ok(())
     }
@@ -111,17 +100,17 @@ impl<'host> Job<'host> {
 
     /// Runs the work, in as many submissions as keep each short. It stands for this `part` of the call.
     pub(crate) async fn submit(&mut self, part: Part) -> Result<()> {
-        let Self { transfers, work, arguments, scratch, receipt, timed, .. } = self;
+        let Self { transfers, work, arguments, scratch, timed, .. } = self;
         let gpu = &transfers.gpu.clone();
         let mut stopwatch = Stopwatch::start(gpu).await?;
-        let kernels = work.kernels().chain([passes::FILL]).collect();
         // A browser compiles as it records, where its errors are watched for.
         if cfg!(not(target_family = "wasm")) {
-            gpu.compile(kernels).await?;
+            gpu.compile(work.kernels().collect()).await?;
         }
         let seconds = work.knob(tuning::SUBMISSION_MS) as f64 / 1e3;
         let aim = Aim { seconds, least_groups: work.knob(tuning::LEAST_GROUPS) };
         let mut rest = VecDeque::from_iter(work.dispatches().map(Dispatch::whole));
+        let signing = rest.pop_back();
         let (all, mut done) = (Efforts::of(&rest).total(), 0.0);
         loop {
             learn_from(gpu, timed.take()).await?;
@@ -131,11 +120,9 @@ impl<'host> Job<'host> {
             let (efforts, is_start) = (Efforts::of(&slices), done == 0.0);
             done += efforts.total();
             let encoder = transfers.checked(|transfers| {
-                let (slot, number) = transfers.receipts.issue(gpu)?;
-                arguments.insert("receipt", &slot);
+                arguments.insert("receipt", &transfers.receipts.countersign(gpu)?);
                 // In the same pass as the kernels: Metal would run another pass after ending this one.
-                let signing = passes::filling(*receipt, number);
-                let slices = Vec::from_iter(slices.drain(..).chain([signing.whole()]));
+                let slices = Vec::from_iter(slices.drain(..).chain(signing.clone()));
                 let mut encoder = gpu.shared.queue.encoder();
                 let scratch =
                     || scratch.assign(&work.scratch, |bytes| gpu.shared.memory.lease(bytes));

@@ -1,7 +1,8 @@
 //! Proof that submissions ran to their end. Metal reports success for one that the system cut short.
 //!
-//! The last command of each submission writes a number that is new to the context into a slot of a
-//! small buffer. Each download brings the slots back behind its data, to be checked before that is used.
+//! The last command of each upload writes a new number into a slot of a small buffer, and that of each
+//! submission of kernels adds one to the latest. Each download brings the slots back behind its data,
+//! to be checked before that is used.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -35,6 +36,14 @@ impl Receipts {
     /// Issues a receipt for the writes that are queued, and queues its own behind them.
     pub(super) fn write(&mut self, gpu: &Context) -> Result<()> {
         self.issue(gpu).map(|(slot, number)| slot.write(gpu.queue(), &number.to_le_bytes()))
+    }
+
+    /// The slot that the next submission must add one to. A number of its own would change the
+    /// parameters of every band, and writing those costs 3% of a call.
+    pub(super) fn countersign(&mut self, gpu: &Context) -> Result<RawArray> {
+        let due = self.due(gpu)?;
+        self.expected.last_mut().into_iter().for_each(|latest| *latest = latest.wrapping_add(1));
+        Ok(RawArray { offset: due.bytes - 4, bytes: 4, ..due })
     }
 
     /// The slots for a download to bring. It needs one, to tell its staging's new contents from the old.

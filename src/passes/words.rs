@@ -1,6 +1,8 @@
 //! Filling, copying and scanning arrays of 32-bit words.
 
-use crate::plan::{Dispatch, Region, Work};
+use crate::element::Format;
+use crate::error::Result;
+use crate::plan::{Region, Work};
 use crate::shader::{Kernel, PassKernel};
 
 fn tiles(words: Region) -> usize {
@@ -11,15 +13,18 @@ pub(crate) const FILL: Kernel = Kernel::Pass(PassKernel::Fill);
 
 /// Sets every word of `destination` to `value`.
 pub(crate) fn fill(work: &mut Work, destination: Region, value: u32) {
-    work.add(filling(destination, value));
+    let destination = destination.as_words();
+    work.dispatch(FILL, tiles(destination))
+        .bind("destination", destination)
+        .set("len", destination.len())
+        .set("value", value);
 }
 
-/// [`fill`], as a dispatch of no work yet.
-pub(crate) fn filling(destination: Region, value: u32) -> Dispatch {
-    let destination = destination.as_words();
-    let mut dispatch = Dispatch::new(FILL, tiles(destination));
-    dispatch.bind("destination", destination).set("len", destination.len()).set("value", value);
-    dispatch
+/// Adds one to the argument `receipt`.
+pub(crate) fn sign(work: &mut Work) -> Result<()> {
+    let receipt = work.output("receipt", Format::U32, 1)?;
+    work.dispatch(PassKernel::Sign, 1).bind("receipt", receipt);
+    Ok(())
 }
 
 /// Fills the scratch of `work` with garbage, so that tests notice a kernel that reads it before writing.
@@ -62,7 +67,6 @@ pub(crate) fn scan(work: &mut Work, values: Region) {
 mod tests {
     use super::*;
     use crate::call::Call;
-    use crate::element::Format;
     use crate::gpu::Context;
 
     #[test]

@@ -112,11 +112,7 @@ impl Work {
 
     /// Launches `groups` workgroups. With none, the kernel is not even compiled.
     pub(crate) fn dispatch(&mut self, kernel: impl Into<Kernel>, groups: usize) -> &mut Dispatch {
-        self.add(Dispatch::new(kernel.into(), groups))
-    }
-
-    pub(crate) fn add(&mut self, dispatch: Dispatch) -> &mut Dispatch {
-        self.dispatches.push_mut(dispatch)
+        self.dispatches.push_mut(Dispatch::new(kernel.into(), groups))
     }
 
     pub(crate) fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {

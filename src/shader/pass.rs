@@ -6,6 +6,7 @@ use super::{Source, THREADS};
 pub(crate) enum PassKernel {
     Fill,
     Copy,
+    Sign,
     /// The total of each tile.
     ScanTotals,
     /// The exclusive prefix sums within each tile, starting from `tile_starts` if `seeded`.
@@ -23,6 +24,7 @@ impl PassKernel {
         vec![
             Self::Fill,
             Self::Copy,
+            Self::Sign,
             Self::ScanTotals,
             Self::ScanTiles { seeded: false },
             Self::ScanTiles { seeded: true },
@@ -33,6 +35,7 @@ impl PassKernel {
         let source = |path| Source::new(path, THREADS).constant("ITEMS", Self::ITEMS);
         match self {
             Self::Fill | Self::Copy => source("passes/write").flag("COPY", self == Self::Copy),
+            Self::Sign => source("passes/sign"),
             Self::ScanTotals | Self::ScanTiles { .. } => source("passes/scan")
                 .flag("TOTALS", self == Self::ScanTotals)
                 .flag("SEEDED", self == Self::ScanTiles { seeded: true }),

@@ -22,5 +22,6 @@ fn every_variant_is_given_what_it_declares() {
             }
         }
     }
+    agreement.check(crate::passes::sign);
     agreement.assert_complete(|kernel| matches!(kernel, Kernel::Sort(_) | Kernel::Pass(_)));
 }

@@ -3,7 +3,7 @@
 use pollster::block_on;
 use rankfold::unstable::{cut_short, knobs, submissions, tuned};
 use rankfold::{
-    Context, Error, IndexSum, Result, Rolling, SegmentStatistic, Shape, SortPairs, Statistic,
+    Context, Error, Result, Rolling, SegmentStatistic, SegmentSum, Shape, SortPairs, Statistic,
 };
 
 use crate::support::{callers, open, portable, portable_options};
@@ -77,18 +77,25 @@ fn the_first_a_middle_and_the_last_of_many_submissions_are_all_proved() {
 #[test]
 fn more_submissions_than_there_are_slots_for_receipts_are_proved() {
     let device = callers();
-    let gpu = &tuned(&device, &[(knobs::host::SUBMISSION_MS, 0), (knobs::host::LEAST_GROUPS, 1)]);
-    let sum = || {
-        IndexSum::<u32>::new(gpu).run(&mut [0], &vec![0; 300 << 10], &vec![1; 300 << 10]).map(drop)
-    };
+    let (gpu, zeros) = (&steady(&device), vec![0u32; 300 << 14]);
+    let sum = || SegmentSum::new(gpu).run(&[0, zeros.len() as u32], &zeros).map(drop);
     let before = submissions(gpu);
     assert_eq!(sum(), Ok(()));
     let all = submissions(gpu) - before;
     assert!(all > 300, "{all}");
-    for cut in [5, 255, 256, 257, all - 4] {
+    for cut in [5, 255, 256, 257, all - 1] {
         cut_short(gpu, cut);
         assert_eq!(sum(), Err(Error::Interrupted), "{cut} of {all}");
     }
+}
+
+#[test]
+fn each_part_of_a_dispatch_that_is_cut_up_is_proved() {
+    let device = callers();
+    let gpu = &tuned(&device, &[(knobs::host::SUBMISSION_MS, 0), (knobs::host::LEAST_GROUPS, 1)]);
+    let median = Rolling::new(gpu, 3, Statistic::Median);
+    let outcomes = with_each_cut(gpu, || median.run(&[7u8; 9000], Shape::flat(9000)));
+    assert_eq!(outcomes, vec![Err(Error::Interrupted); outcomes.len().max(4)]);
 }
 
 #[test]
