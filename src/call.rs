@@ -7,7 +7,7 @@ use crate::element::Element;
 use crate::error::Result;
 use crate::gpu::{Arguments, Context, GpuArray};
 use crate::host::{Budget, Job, plan_after_trial, plan_hopefully};
-use crate::plan::{Plan, Sizes, Work};
+use crate::plan::{Ladder, Plan, Work};
 
 /// One call of an operation: its planner, and the GPU arrays that it has been given.
 pub(crate) struct Call<'a, P> {
@@ -70,7 +70,7 @@ impl<'a, P: Plan> Call<'a, P> {
 }
 
 /// Prepares the call for `sizes`, and for each smaller size that needs another kernel.
-pub(crate) async fn prepare_up_to<'a, S: Sizes + Copy, P: Plan>(
+pub(crate) async fn prepare_up_to<'a, S: Ladder + Copy, P: Plan>(
     sizes: S,
     call: impl Fn(S) -> Call<'a, P>,
 ) -> Result<()> {

@@ -226,8 +226,8 @@ pub(crate) const IN_A_BUFFER: &str = "on this device, the size of a buffer in by
 
 fn remedy(what: &str) -> &'static str {
     if what.starts_with(IN_A_BINDING) {
-        "; give less at a time, open the device with the adapter's own \
-         `max_storage_buffer_binding_size`, or run a sum or a statistic on slices, which streams"
+        "; give less at a time, or raise the device's `max_storage_buffer_binding_size` if the \
+         adapter allows more (`run` of a sum or a statistic streams, and has no such limit)"
     } else if what == IN_A_BUFFER {
         "; use smaller arrays, or open the device with the adapter's own `max_buffer_size`"
     } else {

@@ -35,7 +35,7 @@ macro_rules! preparation {
             }
 
             /// [`prepare`](Self::prepare), for these sizes and all smaller ones, which may take other
-            /// kernels. `record` then compiles nothing for any of them.
+            /// kernels. `record` then compiles nothing for any of them, though one may need more scratch.
             #[blocking(prepare_up_to)]
             pub async fn prepare_up_to_async(&self, $($size: $type),*) -> $crate::Result<()> {
                 $crate::call::prepare_up_to(($($size,)*), |($($size,)*)| self.call($($size),*)).await

@@ -7,7 +7,7 @@ use wgpu::WriteOnly;
 const BATCH_BYTES: usize = 256 << 10;
 
 /// A destination and a source of the same length.
-pub(crate) type Piece<'a> = (WriteOnly<'a, [u8]>, &'a [u8]);
+pub(crate) type Pair<'a> = (WriteOnly<'a, [u8]>, &'a [u8]);
 
 #[derive(Default)]
 pub(crate) struct Copier {
@@ -15,7 +15,7 @@ pub(crate) struct Copier {
     threads: std::sync::OnceLock<Option<rayon_core::ThreadPool>>,
 }
 
-fn copy_all(pieces: Vec<Piece<'_>>) {
+fn copy_all(pieces: Vec<Pair<'_>>) {
     for (mut destination, source) in pieces {
         destination.copy_from_slice(source);
     }
@@ -23,14 +23,14 @@ fn copy_all(pieces: Vec<Piece<'_>>) {
 
 #[cfg(target_family = "wasm")]
 impl Copier {
-    pub(crate) fn copy(&self, pieces: Vec<Piece<'_>>, _threads: usize) {
+    pub(crate) fn copy(&self, pieces: Vec<Pair<'_>>, _threads: usize) {
         copy_all(pieces);
     }
 }
 
 #[cfg(not(target_family = "wasm"))]
 impl Copier {
-    pub(crate) fn copy(&self, pieces: Vec<Piece<'_>>, threads: usize) {
+    pub(crate) fn copy(&self, pieces: Vec<Pair<'_>>, threads: usize) {
         let bytes: usize = pieces.iter().map(|(_, source)| source.len()).sum();
         let helpers = threads.min(bytes / (2 * BATCH_BYTES)).saturating_sub(1);
         let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else {
@@ -62,7 +62,7 @@ impl Copier {
 
 /// Splits long pieces and groups short ones.
 #[cfg(not(target_family = "wasm"))]
-fn batches(pieces: Vec<Piece<'_>>) -> Vec<Vec<Piece<'_>>> {
+fn batches(pieces: Vec<Pair<'_>>) -> Vec<Vec<Pair<'_>>> {
     let (mut batches, mut batch, mut room) = (Vec::new(), Vec::new(), BATCH_BYTES);
     for (mut destination, mut source) in pieces {
         while !source.is_empty() {

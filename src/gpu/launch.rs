@@ -86,7 +86,7 @@ impl<'a> Launch<'a> {
         spans.extend(places.witness.map(|buffer| Span { buffer, offset: 0, size: buffer.size() }));
 
         let offset = 4 * words.len();
-        slice.dispatch.write_params(interface, &leads, &slice.groups, words)?;
+        slice.dispatch.write_params(interface, &leads, &slice, words)?;
         words.resize(words.len().next_multiple_of(SLOT_BYTES as usize / 4), 0);
         let params_offset =
             offset.try_into().map_err(|_| Error::internal("the parameters pass 4 GiB"))?;

@@ -15,6 +15,7 @@ mod queue;
 mod recorder;
 mod timeline;
 mod timing;
+mod turns;
 mod watchers;
 
 pub use adapter::{Options, Rewriting};

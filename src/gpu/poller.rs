@@ -10,7 +10,7 @@ pub(crate) use platform::block_on;
 mod platform {
     use std::cell::Cell;
     use std::panic::{AssertUnwindSafe, catch_unwind};
-    use std::sync::{Arc, OnceLock, RwLock, mpsc};
+    use std::sync::{Arc, OnceLock, mpsc};
     use std::thread::JoinHandle;
     use std::time::Duration;
 
@@ -18,6 +18,7 @@ mod platform {
 
     use crate::error::{Error, Result};
     use crate::gpu::Submission;
+    use crate::gpu::turns::Turns;
 
     /// How long a poll may keep other threads from mapping.
     const TURN: Duration = Duration::from_millis(1);
@@ -35,12 +36,12 @@ mod platform {
     /// Starts its thread at first need.
     pub(in crate::gpu) struct Poller {
         device: wgpu::Device,
-        turns: Arc<RwLock<()>>,
+        turns: Arc<Turns>,
         thread: OnceLock<Option<(mpsc::Sender<Request>, JoinHandle<()>)>>,
     }
 
     impl Poller {
-        pub(in crate::gpu) fn new(device: &wgpu::Device, turns: &Arc<RwLock<()>>) -> Self {
+        pub(in crate::gpu) fn new(device: &wgpu::Device, turns: &Arc<Turns>) -> Self {
             Self { device: device.clone(), turns: turns.clone(), thread: OnceLock::new() }
         }
 
@@ -62,7 +63,7 @@ mod platform {
 
     fn start(
         device: wgpu::Device,
-        turns: Arc<RwLock<()>>,
+        turns: Arc<Turns>,
     ) -> Option<(mpsc::Sender<Request>, JoinHandle<()>)> {
         let (sender, requests) = mpsc::channel::<Request>();
         let serve = move || {
@@ -77,14 +78,9 @@ mod platform {
     }
 
     /// Whether the device outlived the wait.
-    fn poll(device: &wgpu::Device, turns: &RwLock<()>, submission: Submission) -> bool {
-        let poll = || {
-            let _turn = turns.read();
-            device.poll(match submission.clone() {
-                None => wgpu::PollType::Poll,
-                submission_index => wgpu::PollType::Wait { submission_index, timeout: Some(TURN) },
-            })
-        };
+    fn poll(device: &wgpu::Device, turns: &Turns, submission: Submission) -> bool {
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(TURN) };
+        let poll = || turns.shared(|| device.poll(wait.clone()));
         // wgpu panics when the driver reports a lost device during the wait.
         let mut polls = std::iter::repeat_with(|| catch_unwind(AssertUnwindSafe(poll)));
         let last = polls.find(|polled| !matches!(polled, Ok(Err(wgpu::PollError::Timeout))));
@@ -109,7 +105,7 @@ mod platform {
     pub(in crate::gpu) struct Poller;
 
     impl Poller {
-        pub(in crate::gpu) fn new(_: &wgpu::Device, _: &std::sync::RwLock<()>) -> Self {
+        pub(in crate::gpu) fn new(_: &wgpu::Device, _: &crate::gpu::turns::Turns) -> Self {
             Self
         }
 

@@ -1,11 +1,11 @@
 //! Submits, waits and maps, in a way that survives the loss of the device at any moment.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use super::lock::lock;
 use super::poller::Poller;
+use super::turns::Turns;
 use crate::error::{Error, Result};
 
 /// A browser gives no index.
@@ -15,11 +15,8 @@ pub(crate) struct Queue {
     device: wgpu::Device,
     pub raw: wgpu::Queue,
     poller: Poller,
-    /// Once a device is lost, any submission or poll unmaps every buffer. wgpu panics or hangs if
-    /// that happens while it is mapping one, so those two kinds of call take turns here.
-    turns: Arc<RwLock<()>>,
-    /// Kept for a software driver, which holds up each submission until the one before is done.
-    latest: Option<Mutex<Submission>>,
+    turns: Arc<Turns>,
+    is_software: bool,
     pub submitted: AtomicU64,
     /// The value of `submitted` at which tests have a submission do nothing, as if the driver ended it.
     pub cut_short: AtomicU64,
@@ -27,7 +24,7 @@ pub(crate) struct Queue {
 
 impl Queue {
     pub(super) fn new(device: &wgpu::Device, raw: wgpu::Queue) -> Self {
-        let turns = Arc::<RwLock<()>>::default();
+        let turns = Arc::<Turns>::default();
         let poller = Poller::new(device, &turns);
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         Self {
@@ -35,7 +32,7 @@ impl Queue {
             raw,
             poller,
             turns,
-            latest: is_software.then(Mutex::default),
+            is_software,
             submitted: 0.into(),
             cut_short: u64::MAX.into(),
         }
@@ -50,31 +47,26 @@ impl Queue {
             encoder = self.encoder();
         }
         let commands = encoder.finish();
-        let _turn = self.turns.read().unwrap_or_else(PoisonError::into_inner);
-        match self.raw.submit([commands]) {
+        match self.turns.shared(|| self.raw.submit([commands])) {
             None if cfg!(not(target_family = "wasm")) => Err(Error::DeviceLost),
-            submission => {
-                self.latest.iter().for_each(|latest| lock(latest).clone_from(&submission));
-                Ok(submission)
-            }
+            submission => Ok(submission),
         }
     }
 
-    /// Returns once a submission would not block.
+    /// Returns once a submission would not block. A software driver holds it until those before are done.
     pub(crate) async fn ready(&self) -> Result<()> {
-        let latest = self.latest.as_ref().and_then(|latest| lock(latest).clone());
-        if latest.is_some() { self.wait(latest).await } else { Ok(()) }
+        if self.is_software { self.wait(None).await } else { Ok(()) }
     }
 
-    /// Returns once `submission`, if there is one, is done, and callbacks are on their way.
+    /// Returns once `submission`, or else all work, is done, and callbacks are on their way.
     pub(crate) async fn wait(&self, submission: Submission) -> Result<()> {
         self.poller.wait(submission).await
     }
 
     /// Makes a call that maps a buffer or views it.
     pub(crate) fn mapping<T, E>(&self, call: impl FnOnce() -> Result<T, E>) -> Result<T> {
-        let _turn = self.turns.write().unwrap_or_else(PoisonError::into_inner);
         // The application's own polls take no turn.
-        catch_unwind(AssertUnwindSafe(call)).ok().and_then(Result::ok).ok_or(Error::DeviceLost)
+        let outcome = self.turns.alone(|| catch_unwind(AssertUnwindSafe(call)));
+        outcome.ok().and_then(Result::ok).ok_or(Error::DeviceLost)
     }
 }

@@ -12,13 +12,16 @@ use crate::gpu::{Context, GpuArray, RawArray, faults};
 const MOST_QUEUED_BYTES: usize = 1 << 20;
 
 impl Context {
-    /// A new array that holds `data`. It does not wait for the GPU.
+    /// A new array that holds `data`, by [`write`](Self::write).
     pub fn upload<T: Element>(&self, data: &[T]) -> Result<GpuArray<T>> {
         let array = self.zeros(data.len())?;
         self.write(&array, data).map(|()| array)
     }
 
-    /// Overwrites `array` with `data`, ahead of the next submission. It does not wait for the GPU.
+    /// Overwrites `array` with `data`, ahead of the next submission.
+    ///
+    /// It does not wait for the GPU, so it cannot prove that the copy ran, as calls on slices do. A
+    /// software driver may hold up more than 1 MiB until earlier work is done.
     ///
     /// The buffer needs the usage `COPY_DST`, and the array must cover whole 32-bit words, unless
     /// it is all of an array from [`zeros`](Self::zeros) or [`upload`](Self::upload).

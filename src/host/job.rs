@@ -117,7 +117,13 @@ impl<'host> Job<'host> {
             part.report(gpu, done / all.max(1.0));
             transfers.ready_next().await?;
             let mut slices = lock(&gpu.shared.pace).next(&mut rest, aim);
-            let (efforts, is_start) = (Efforts::of(&slices), done == 0.0);
+            // Work that is short enough whole is not waited for, so that a fast card loses nothing.
+            let is_start = done == 0.0;
+            let is_timed = !is_start || !rest.is_empty();
+            if is_timed {
+                lock(&gpu.shared.pace).make_telling(&mut slices);
+            }
+            let efforts = Efforts::of(&slices);
             done += efforts.total();
             let encoder = transfers.checked(|transfers| {
                 arguments.insert("receipt", &transfers.receipts.countersign(gpu)?);
@@ -138,8 +144,7 @@ impl<'host> Job<'host> {
             encoder.on_submitted_work_done(move || drop(report.send(start.elapsed())));
             let submission = transfers.checked(|_| gpu.shared.queue.submit(encoder))?;
             stopwatch.charge(gpu, |totals| &mut totals.kernels).await?;
-            // Work that is short enough whole is not waited for, so that a fast card loses nothing.
-            *timed = (!is_start || !rest.is_empty()).then_some(Timed { submission, efforts, time });
+            *timed = is_timed.then_some(Timed { submission, efforts, time });
             if rest.is_empty() {
                 self.part = Some(part);
                 return Ok(());

@@ -55,6 +55,7 @@ pub(crate) async fn run_in_batches(
 
     let (mut too_long, mut rebased) = (Vec::new(), Vec::new());
     let (total, mut done) = (positions(&(0..offsets.len() - 1)).len(), 0);
+    Part::whole(total).report(gpu, 0.0);
     let mut next_part = |batch: &Range<usize>| {
         done += positions(batch).len();
         Part::whole(total).share(done - positions(batch).len()..done, total)

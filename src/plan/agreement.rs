@@ -29,7 +29,9 @@ impl Agreement {
                 let read = || Interface::of(&dispatch.kernel.source().wgsl().unwrap()).unwrap();
                 let interface = self.0.entry(dispatch.kernel).or_insert_with(read);
                 let leads = vec![0; dispatch.regions(interface).unwrap().len()];
-                dispatch.write_params(interface, &leads, &(0..1), &mut Vec::new()).unwrap();
+                dispatch
+                    .write_params(interface, &leads, &dispatch.whole(), &mut Vec::new())
+                    .unwrap();
             }
         }
     }
@@ -53,7 +55,7 @@ fn a_name_that_only_one_side_has_is_an_error() {
         params
             .iter()
             .fold(dispatch.bind(array, super::Region::EMPTY), |all, name| all.set(name, 0));
-        let written = dispatch.write_params(&interface, &[0], &(0..1), &mut Vec::new());
+        let written = dispatch.write_params(&interface, &[0], &dispatch.whole(), &mut Vec::new());
         dispatch.regions(&interface).and(written).err().map(|error| error.to_string())
     };
     assert_eq!(complaint("destination", &["len", "value"]), None);

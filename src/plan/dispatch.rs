@@ -15,6 +15,7 @@ pub(crate) struct Dispatch {
     pub kernel: Kernel,
     pub groups: usize,
     pub(super) effort: usize,
+    pub(super) has_shortcuts: bool,
     arrays: Vec<(&'static str, Region)>,
     /// `None` for a value that does not fit a `u32`. A list has an entry for each of its words.
     params: Vec<(&'static str, Option<u32>)>,
@@ -25,15 +26,18 @@ pub(crate) struct Dispatch {
 pub(crate) struct Slice<'a> {
     pub dispatch: &'a Dispatch,
     pub groups: Range<usize>,
+    /// Whether the kernel must take none of its shortcuts.
+    pub thorough: bool,
 }
 
 impl Dispatch {
     pub(crate) fn whole(&self) -> Slice<'_> {
-        Slice { dispatch: self, groups: 0..self.groups }
+        Slice { dispatch: self, groups: 0..self.groups, thorough: false }
     }
 
     pub(crate) fn new(kernel: Kernel, groups: usize) -> Self {
-        Self { kernel, groups, effort: USUAL_EFFORT, arrays: Vec::new(), params: Vec::new() }
+        let (has_shortcuts, arrays, params) = Default::default();
+        Self { kernel, groups, effort: USUAL_EFFORT, has_shortcuts, arrays, params }
     }
 
     /// `None` binds nothing, for an array that only other variants have.
@@ -66,6 +70,12 @@ impl Dispatch {
         self
     }
 
+    /// Says that some data spares most of the effort, unless the kernel's `params.thorough` is set.
+    pub(crate) fn with_shortcuts(&mut self) -> &mut Self {
+        self.has_shortcuts = true;
+        self
+    }
+
     /// Applies a function that gives what some part of the kernel's WGSL declares.
     pub(crate) fn with(&mut self, part: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         part(self)
@@ -84,12 +94,12 @@ impl Dispatch {
         &self,
         interface: &Interface,
         leads: &[u32],
-        groups: &Range<usize>,
+        Slice { groups, thorough, .. }: &Slice<'_>,
         words: &mut Vec<u32>,
     ) -> Result<()> {
         let declared = interface.params.iter().filter_map(|param| match param {
             Param::Named(name) => Some(name.as_str()),
-            Param::Lead(_) | Param::FirstGroup | Param::EndGroup | Param::Padding => None,
+            _ => None,
         });
         self.check_declared(&self.params, declared)?;
         for (at, array) in interface.arrays.iter().enumerate() {
@@ -110,6 +120,7 @@ impl Dispatch {
                 Param::Lead(array) => words.push(leads[*array]),
                 Param::FirstGroup => words.push(groups.start as u32),
                 Param::EndGroup => words.push(groups.end as u32),
+                Param::Thorough => words.push(u32::from(*thorough)),
                 Param::Padding => words.push(0),
             }
         }

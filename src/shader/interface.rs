@@ -26,6 +26,7 @@ pub(crate) enum Param {
     Lead(usize),
     FirstGroup,
     EndGroup,
+    Thorough,
     Padding,
 }
 
@@ -73,6 +74,7 @@ impl Interface {
             Some(array) => Param::Lead(array),
             None if name == "first_group" => Param::FirstGroup,
             None if name == "end_group" => Param::EndGroup,
+            None if name == "thorough" => Param::Thorough,
             None => Param::Named(name),
         }
     }

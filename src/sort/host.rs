@@ -17,10 +17,18 @@ impl<K: Key> Options<K> {
         keys: &[K],
     ) -> Result<Job<'host>> {
         let mut job = call.start().await?;
-        // Unlike recorded work, this can report bad offsets that only the GPU has.
-        if let Layout::Segments { on_host: None, .. } = self.task.layout {
-            let offsets = job.read("offsets").await.map_err(|error| error.blaming("`offsets`"))?;
-            check_offsets(&offsets, keys.len())?;
+        match &self.task.layout {
+            // Nothing proved the builder's own upload.
+            Layout::Segments { on_host: Some(offsets), .. } => {
+                job.upload("offsets", offsets).await?
+            }
+            // Unlike recorded work, this can report bad offsets that only the GPU has.
+            Layout::Segments { on_host: None, .. } => {
+                let offsets =
+                    job.read("offsets").await.map_err(|error| error.blaming("`offsets`"))?;
+                check_offsets(&offsets, keys.len())?;
+            }
+            _ => {}
         }
         job.upload("keys", keys).await?;
         Ok(job)

@@ -1,6 +1,7 @@
 //! The options and the methods that stacks, rolling windows and image filters share.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::plan::{Axes, CALIBRATION, Gather, Route, Task};
 use super::{Edge, Sample, Statistic};
@@ -15,17 +16,18 @@ use crate::shape::Shape;
 pub(super) struct Options<T> {
     pub gpu: Context,
     pub task: Task,
-    /// Any scale and offset.
+    /// Any scale and offset, on the GPU and on the host.
     arrays: Arguments,
+    pub each_frame: [Option<Arc<[f32]>>; 2],
     sample: PhantomData<T>,
 }
 
 impl<T: Sample> Options<T> {
     pub(super) fn new(gpu: &Context, gather: Gather, statistic: Statistic, edge: Edge) -> Self {
         let (format, recipe) = (Format::of::<T>(), statistic.recipe());
-        let (min_count, centered, calibration, arrays) = Default::default();
+        let (min_count, centered, calibration, arrays, each_frame) = Default::default();
         let task = Task { format, gather, recipe, min_count, edge, centered, calibration };
-        Self { gpu: gpu.clone(), task, arrays, sample: PhantomData }
+        Self { gpu: gpu.clone(), task, arrays, each_frame, sample: PhantomData }
     }
 
     /// Uploads one of [`CALIBRATION`].
@@ -38,6 +40,7 @@ impl<T: Sample> Options<T> {
             None => self.gpu.upload(each_frame),
         };
         let inserted = array.map(|array| self.arrays.insert(name, array.raw()));
+        self.each_frame[which] = Some(each_frame.into());
         self.task.calibration[which] = Some(inserted.map(|()| each_frame.len()));
     }
 

@@ -10,6 +10,8 @@ struct Params {
     chunks: u32,
     // Where y begins in a place: FIELD, or 0 if the tile has one row.
     y_shift: u32,
+    // Flat and missing samples take no shortcut, so that the time tells what other data would cost.
+    thorough: u32,
 }
 
 var<storage, read> sorted: array<vec4u>;
@@ -154,18 +156,22 @@ fn kernel(group: u32, thread: u32) {
     let last = first + params.chunks - 1u;
     let cut = cut_of(params.rule.full - count_missing(first, last));
     var statistic = NAN_BITS;
-    if cut.kept != 0u {
-        let low = pass_over(cut.low, first, last, false);
-        let high = pass_over(params.rule.full - cut.low - cut.kept, last, first, true);
+    var walked = cut;
+    if cut.kept == 0u && params.thorough != 0u {
+        walked = full_cut();
+    }
+    if walked.kept != 0u {
+        let low = pass_over(walked.low, first, last, false);
+        let high = pass_over(params.rule.full - walked.low - walked.kept, last, first, true);
         let range = Range(
             sample_in(low.chunk, firstTrailingBit(low.kept) & 31u),
             sample_in(high.chunk, firstLeadingBit(high.kept) & 31u),
         );
         var total = Total();
-        if needs_sum(range) {
+        if needs_sum(range) || params.thorough != 0u {
             total = total_between(low, high, power_of_two(shift_of(range)));
         }
-        statistic = statistic_of(total, range, cut);
+        statistic = select(NAN_BITS, statistic_of(total, range, cut), cut.kept != 0u);
     }
     write_result(result_index(place), statistic, cut);
 }

@@ -24,12 +24,16 @@ pub(in crate::sum) async fn reduce(
     values: &[u32],
 ) -> Result<Skipped> {
     task.check_countable()?;
-    let unused = task.targets.saturating_sub(task.updates) * task.width;
-    if unused > FREE_RESULTS && unused / RESULTS_PER_LOOKUP > task.updates {
+    if is_sparse(task) {
         reduce_targets_in_use(gpu, task, results, indices, values).await
     } else {
         reduce_all_targets(gpu, task, results, indices, values).await
     }
+}
+
+pub(super) fn is_sparse(task: Task) -> bool {
+    let unused = task.targets.saturating_sub(task.updates) * task.width;
+    unused > FREE_RESULTS && unused / RESULTS_PER_LOOKUP > task.updates
 }
 
 async fn reduce_all_targets(

@@ -14,7 +14,7 @@ use crate::sum::plan::{Task, rows_of};
 /// An index and a value.
 const BYTES_AN_UPDATE: usize = 8;
 /// Sorting the updates by band on the host costs about as much as this many passes over them.
-pub(super) const MOST_PASSES: usize = 16;
+const MOST_PASSES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cutting {

@@ -1,7 +1,8 @@
 //! Making a plan from a slice, and reducing slices by one.
 
+use super::cutting::Cutting;
 use super::stream::{self, Targets};
-use super::{Indices, upload_operands};
+use super::{Indices, by_index, upload_operands};
 use crate::call::Call;
 use crate::error::Result;
 use crate::gpu::Context;
@@ -38,10 +39,15 @@ pub(in crate::sum) async fn reduce(
     let call = Call::holding(gpu, plan.arrays.clone(), |work: &mut Work| {
         grouping::plan_reducing(work, task)
     });
-    if !call.fits_budget() {
-        return stream::reduce(gpu, task, results, Targets::Resident(&plan.indices), values, part)
-            .await
-            .map(drop);
+    let fits = call.fits_budget();
+    if by_index::is_sparse(task) || (!fits && Cutting::new(gpu, task).bands().len() > 1) {
+        // Only the host can tell which results are in use, and which values a band needs.
+        let indices = Indices { indices: &gpu.read_async(&plan.indices).await?, skip_bad: true };
+        return by_index::reduce(gpu, task, results, indices, values).await.map(drop);
+    }
+    if !fits {
+        let targets = Targets::Resident(&plan.indices);
+        return stream::reduce(gpu, task, results, targets, values, part).await.map(drop);
     }
     let mut job = call.start().await?;
     upload_operands(&mut job, task, results, values).await?;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Indices;
-use super::cutting::{Cutting, MOST_PASSES};
+use super::cutting::Cutting;
 use crate::error::Result;
 use crate::gpu::{Arguments, Context, GpuArray};
 use crate::host::{Job, Part};
@@ -17,7 +17,7 @@ use crate::sum::plan::{Task, rows_of};
 #[derive(Clone, Copy)]
 pub(super) enum Targets<'a> {
     Indices(Indices<'a>),
-    /// Indices on the GPU, whose bad ones have been accepted.
+    /// Indices on the GPU, whose bad ones have been accepted. Every band would pass over them all.
     Resident(&'a GpuArray<u32>),
     /// All to target 0.
     First,
@@ -33,14 +33,6 @@ pub(super) async fn reduce(
 ) -> Result<Skipped> {
     let cutting = Cutting::new(gpu, task);
     let (bands, all_chunks) = (cutting.bands(), cutting.chunks(task.updates));
-    let fetched;
-    let targets = match targets {
-        Targets::Resident(indices) if bands.len() > MOST_PASSES => {
-            fetched = gpu.read_async(indices).await?;
-            Targets::Indices(Indices { indices: &fetched, skip_bad: true })
-        }
-        _ => targets,
-    };
     let reaches = Vec::from_iter(all_chunks.iter().map(|chunk| match targets {
         Targets::Indices(Indices { indices, .. }) if bands.len() > 1 => {
             cutting.reach(chunk, Some(indices))

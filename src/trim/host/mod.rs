@@ -1,21 +1,21 @@
 //! Takes samples from the host and results back, band by band.
 
 mod bands;
-mod parts;
+mod lender;
 pub(super) mod segments;
 
 use std::ops::Range;
 
 use bands::{Band, Bands, Runs, SHORTEST_RUN};
 use bytemuck::cast_slice;
-use parts::Parts;
+use lender::Lender;
 
 use super::options::Options;
-use super::plan::{Axes, Gather, Route};
+use super::plan::{Axes, CALIBRATION, Gather, Route};
 use super::{Sample, tuning};
 use crate::element::Format;
 use crate::error::{Error, Result, check_at_most, check_len};
-use crate::host::{Budget, Part, zeroed};
+use crate::host::{Budget, Job, Part, zeroed};
 use crate::plan::Work;
 use crate::shape::Shape;
 
@@ -47,6 +47,17 @@ impl<T: Sample> Options<T> {
         Ok((bands, route))
     }
 
+    /// A job for bands of up to this size. It uploads any scale and offset again, this time with proof.
+    async fn start<'host>(&self, largest: Axes, route: Route) -> Result<Job<'host>> {
+        let mut job = self.call(Ok(largest), route).start().await?;
+        for (name, each_frame) in CALIBRATION.into_iter().zip(&self.each_frame) {
+            if let Some(each_frame) = each_frame {
+                job.upload(name, each_frame).await?;
+            }
+        }
+        Ok(job)
+    }
+
     pub(super) async fn run(&self, samples: &[T], shape: Shape) -> Result<Vec<f32>> {
         let axes = self.axes(shape)?;
         check_len("samples", samples.len(), axes.samples())?;
@@ -67,8 +78,8 @@ impl<T: Sample> Options<T> {
         check_outputs(results, counts.as_deref(), total)?;
         if total > 0 {
             let (bands, route) = self.divide(whole, counts.is_some())?;
-            let (mut results, mut counts) = (Parts::new(results), counts.map(Parts::new));
-            let mut job = self.call(Ok(bands.largest()), route).start().await?;
+            let (mut results, mut counts) = (Lender::new(results), counts.map(Lender::new));
+            let mut job = self.start(bands.largest(), route).await?;
             let mut done = 0;
             for band in bands.iter() {
                 job.plan(|work: &mut Work| self.task.plan(work, band.axes, route))?;
@@ -125,7 +136,7 @@ impl<T: Sample> Options<T> {
         while let Some(band) = next {
             let (axes, len) = (band.axes, band.axes.results());
             let part = Part::whole(total).share(done..done + len, total);
-            let mut job = self.call(Ok(largest), route).start().await?;
+            let mut job = self.start(largest, route).await?;
             job.plan(|work: &mut Work| self.task.plan(work, axes, route))?;
             job.upload("samples", &samples[..axes.samples()]).await?;
             job.submit(part).await?;

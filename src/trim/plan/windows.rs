@@ -81,9 +81,13 @@ impl Planner {
                     .set("by_tile_width", by_tile_width(block))
                     .set("row_gap", row_gap);
 
+                // Adding a chunk takes about three times as long as passing over it.
+                let (full, kept) =
+                    (self.rule.full, self.rule.recipe.low_and_kept(self.rule.full).1);
                 let walk = launch(work, TrimKernel::WindowWalk { field }, count * block.results());
                 self.set_view(self.write(walk), block, edge)
-                    .effort(row_len / 32)
+                    .effort(row_len / 32 * (full + 2 * kept) / (3 * full))
+                    .with_shortcuts()
                     .bind("sorted", rows)
                     .bind("planes", planes)
                     .set("first_block", first)

@@ -34,7 +34,7 @@ fn assert_nothing_compiles<const N: usize>(
     prepare(gpu).unwrap();
     let prepared = compiled(gpu).len();
     for _ in 0..300 {
-        let smaller = sizes.map(|size| (size as f64 + 1.0).powf(rng.f64()) as usize);
+        let smaller = sizes.map(|size| (size as f64 + 2.0).powf(rng.f64()) as usize - 1);
         record(gpu, &mut gpu.device().create_command_encoder(&Default::default()), smaller)
             .unwrap();
         assert_eq!(compiled(gpu).len(), prepared, "{smaller:?}");
@@ -59,7 +59,7 @@ fn after_preparing_up_to_a_size_no_smaller_one_compiles() {
             Rank::<f32>::new(gpu).record(encoder, &gpu.zeros(len)?, &gpu.zeros(len)?)?;
             TopK::<f32>::new(gpu, 1).record(
                 encoder,
-                &gpu.zeros(len)?,
+                &gpu.zeros(len.max(1))?,
                 &gpu.zeros(1)?,
                 &gpu.zeros(1)?,
             )

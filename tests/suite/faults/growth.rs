@@ -14,11 +14,15 @@ fn frugal() -> Context {
     tuned(&gpu, &[(knobs::host::SUBMISSION_MS, u32::MAX)])
 }
 
-/// The submissions of a sum of ones, with and without a plan, whose results are checked.
-fn cost(gpu: &Context, updates: usize, targets: usize, width: usize) -> [u64; 2] {
+/// A few of them are bad.
+fn scattered(updates: usize, targets: usize) -> Vec<u32> {
     let mut rng = Rng::with_seed(1);
-    let indices = Vec::from_iter((0..updates).map(|_| rng.u32(..=targets as u32)));
-    let (values, mut expected) = (vec![1.0f32; updates * width], vec![0.0; targets * width]);
+    (0..updates).map(|_| rng.u32(..=targets as u32)).collect()
+}
+
+/// The submissions of a sum of ones, with and without a plan, whose results are checked.
+fn cost(gpu: &Context, indices: Vec<u32>, targets: usize, width: usize) -> [u64; 2] {
+    let (values, mut expected) = (vec![1.0f32; indices.len() * width], vec![0.0; targets * width]);
     for &index in &indices {
         expected.iter_mut().skip(index as usize * width).take(width).for_each(|sum| *sum += 1.0);
     }
@@ -50,17 +54,28 @@ fn streamed_sums_cost_in_proportion_to_their_size() {
     for [small, large] in
         [[(300_000, 300_000, 1), (3_000_000, 3_000_000, 1)], [(4, 2, 100_000), (4, 2, 1_000_000)]]
     {
-        let [small, large] =
-            [small, large].map(|(updates, targets, width)| cost(gpu, updates, targets, width));
-        // A plan saves uploads only while the bands are few.
-        assert!(large[0].max(large[1]) <= 12 * small[0].max(small[1]), "{small:?} {large:?}");
+        let [small, large] = [small, large].map(|(updates, targets, width)| {
+            cost(gpu, scattered(updates, targets), targets, width)
+        });
+        // At the small size, a plan need not stream at all.
+        assert!(large[0].max(large[1]) <= 12 * small[0], "{small:?} {large:?}");
     }
 }
 
 #[test]
 fn a_plan_streams_long_narrow_values_within_the_budget_and_with_less_traffic() {
-    let [unplanned, planned] = cost(&frugal(), 1_000_000, 1000, 3);
+    let [unplanned, planned] = cost(&frugal(), scattered(1_000_000, 1000), 1000, 3);
     assert!(planned <= unplanned, "{planned} against {unplanned}");
+}
+
+#[test]
+fn over_several_bands_a_plan_costs_only_the_reading_of_its_indices() {
+    for indices in [Vec::from_iter(0..400_000), scattered(100, 400_000)] {
+        // The staging buffers of this budget hold 128 KiB.
+        let reading = (4 * indices.len() as u64).div_ceil(128 << 10);
+        let [unplanned, planned] = cost(&frugal(), indices, 400_000, 1);
+        assert!(planned <= unplanned + reading, "{planned} against {unplanned}");
+    }
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use pollster::block_on;
 use rankfold::unstable::{cut_short, knobs, submissions, tuned};
 use rankfold::{
-    Context, Error, Result, Rolling, SegmentStatistic, SegmentSum, Shape, SortPairs, Statistic,
+    Context, Error, Result, Rolling, SegmentStatistic, SegmentSum, Shape, Sort, SortPairs, Stack,
+    Statistic, Trim,
 };
 
-use crate::support::{callers, open, portable, portable_options};
+use crate::support::{assert_same_bits, callers, open, portable, portable_options};
 use crate::tour::{self, Call, STOPS, Way};
 
 /// With the pace out of play, a call makes the same submissions each time.
@@ -96,6 +97,33 @@ fn each_part_of_a_dispatch_that_is_cut_up_is_proved() {
     let median = Rolling::new(gpu, 3, Statistic::Median);
     let outcomes = with_each_cut(gpu, || median.run(&[7u8; 9000], Shape::flat(9000)));
     assert_eq!(outcomes, vec![Err(Error::Interrupted); outcomes.len().max(4)]);
+}
+
+#[test]
+fn a_builder_whose_upload_was_cut_short_still_gives_right_results_on_slices() {
+    let (gpu, len) = (&callers(), 300_000);
+    cut_short(gpu, 0);
+    let stack = Stack::<u8>::new(gpu, Statistic::Median).scale(&vec![2.0; len]);
+    assert_eq!(stack.run(&vec![3; len], Shape::frames(len, 1)), Ok(vec![6.0]));
+    cut_short(gpu, 0);
+    let sort = Sort::new(gpu).segments(&Vec::from_iter((0..=len as u32).map(|at| 2 * at)));
+    let mut keys = [1u32, 0].repeat(len);
+    sort.run(&mut keys).unwrap();
+    assert!(keys == [0, 1].repeat(len));
+}
+
+#[test]
+fn a_walk_without_its_shortcuts_gives_the_same_bits() {
+    let sample = |at: usize| [0.0, f32::NAN, f32::INFINITY, at as f32][at / 300 % 4];
+    let (samples, device) = (Vec::from_iter((0..2400).map(sample)), callers());
+    let [whole, timed] = [u32::MAX, 0].map(|milliseconds| {
+        let gpu = tuned(&device, &[(knobs::host::SUBMISSION_MS, milliseconds)]);
+        [101, 1].map(|min_count| {
+            let rolling = Rolling::new(&gpu, 101, Trim::counts(1, 1)).min_count(min_count);
+            rolling.run(&samples, Shape::flat(samples.len())).unwrap()
+        })
+    });
+    assert_same_bits(&timed.concat(), &whole.concat(), "means");
 }
 
 #[test]

@@ -54,7 +54,10 @@ fn the_driver_running_out_of_memory_is_an_error_and_the_next_call_is_right() {
     let data = vec![7u8; 1 << 30];
     let mut hoard = Vec::from_iter((0..128).map_while(|_| gpu.zeros::<u8>(1 << 28).ok()));
     hoard.truncate(hoard.len() - 5);
+    // wgpu holds a new array until a submission has been made.
+    sort.run(&mut keys).unwrap();
     assert!(gpu.zeros::<u8>(data.len()).is_ok());
+    sort.run(&mut keys).unwrap();
     assert_eq!(gpu.upload(&data).err(), Some(Error::OutOfMemory));
     assert_eq!(gpu.read(&gpu.upload(&data[..2 << 20]).unwrap()).unwrap(), data[..2 << 20]);
 }

@@ -9,7 +9,7 @@ use rankfold::{
 };
 use rankfold::{SegmentStatistic, SegmentSum, Shape, Sort, SortPairs, Stack, Statistic, TopK};
 
-use crate::support::{open, portable, portable_options};
+use crate::support::{open, portable, portable_options, submit};
 
 const LEN: usize = 12_000;
 
@@ -161,4 +161,25 @@ fn statistics_report_and_can_be_cancelled() {
             .run_banded(Shape::flat(LEN), read, write)
             .map(|()| medians.len() == LEN && is_right(medians))
     });
+}
+
+#[test]
+fn a_call_on_no_segments_reports_that_it_is_done() {
+    let watch = Watch { patience: usize::MAX, ..Watch::default() };
+    assert_eq!(watched!(SegmentSum::<f32>::new(gpu()), watch).run(&[0], &[]), Ok(vec![]));
+    assert_eq!(*watch.reports.lock().unwrap(), [(0, 0)]);
+}
+
+#[test]
+fn a_callback_of_wgpu_may_write_to_an_array() {
+    let gpu = open(portable_options());
+    let array = gpu.zeros::<u32>(1 << 19).unwrap();
+    let (own, written) = (gpu.clone(), array.clone());
+    submit(&gpu, |encoder| {
+        encoder.on_submitted_work_done(move || own.write(&written, &vec![7; 1 << 19]).unwrap());
+        Sort::<u32>::new(&gpu).record(encoder, &gpu.zeros(100_000)?)
+    })
+    .unwrap();
+    gpu.read(&array).unwrap();
+    assert!(gpu.read(&array).unwrap() == vec![7; 1 << 19]);
 }

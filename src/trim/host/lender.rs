@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub(super) struct Parts<'host, T>(BTreeMap<usize, &'host mut [T]>);
+pub(super) struct Lender<'host, T>(BTreeMap<usize, &'host mut [T]>);
 
-impl<'host, T> Parts<'host, T> {
+impl<'host, T> Lender<'host, T> {
     pub(super) fn new(whole: &'host mut [T]) -> Self {
         Self(BTreeMap::from([(0, whole)]))
     }
