@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::task::Poll;
 
 use crate::element::Element;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Arguments, Context, GpuArray};
 use crate::host::{Budget, Job, plan_after_trial, plan_hopefully};
-use crate::plan::{Ladder, Plan, Work};
+use crate::plan::{Ladder, Plan, Profile, Work};
 
 /// One call of an operation: its planner, and the GPU arrays that it has been given.
 pub(crate) struct Call<'a, P> {
@@ -54,11 +54,25 @@ impl<'a, P: Plan> Call<'a, P> {
     }
 
     pub(crate) fn record(self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.gpu.record(encoder, &self.work()?, &self.arguments)
+        let mut record = || self.gpu.record(encoder, &self.work()?, &self.arguments);
+        record().or_else(|error| self.retreat_from(error).and_then(|()| record()))
     }
 
     pub(crate) async fn prepare(self) -> Result<()> {
-        self.gpu.prepare(&plan_after_trial(self.gpu, self.plan).await?).await
+        while let Err(error) =
+            self.gpu.prepare(&plan_after_trial(self.gpu, &self.plan).await?).await
+        {
+            self.retreat_from(error)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the error, unless memory ran out and the call may be made again with less scratch.
+    pub(crate) fn retreat_from(&self, error: Error) -> Result<()> {
+        let frugal = Profile { is_frugal: true, ..self.gpu.profile() };
+        let can_do_with_less = matches!(error, Error::OutOfMemory)
+            && Work::plan(frugal, &self.plan)?.scratch_bytes() < self.work()?.scratch_bytes();
+        can_do_with_less.then(|| self.gpu.turn_frugal()).ok_or(error)
     }
 
     /// A job that is ready for its uploads.

@@ -82,6 +82,11 @@ pub fn fail_allocations(gpu: &Context, coming: std::ops::Range<u64>) {
     gpu.shared.memory.fail_allocations(coming);
 }
 
+/// Makes every allocation of an array with more bytes fail.
+pub fn refuse_allocations_over(gpu: &Context, bytes: u64) {
+    gpu.shared.memory.refuse_allocations_over(bytes);
+}
+
 /// Runs what `record` records, and gives each dispatch's kernel and milliseconds.
 pub async fn time_dispatches(
     gpu: &Context,

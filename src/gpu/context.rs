@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::BufferUsages;
@@ -59,6 +60,8 @@ pub(crate) struct Shared {
     pub copier: Copier,
     pub timeline: Mutex<Option<Timeline>>,
     pub timing: Mutex<Option<Timing>>,
+    /// Set when a plan with less scratch had to stand in, until memory is released.
+    pub is_frugal: AtomicBool,
     /// Bound to every kernel that a test has rewritten.
     pub witness: OnceLock<wgpu::Buffer>,
 }
@@ -117,6 +120,7 @@ impl Context {
             copier: Copier::default(),
             timeline: Mutex::default(),
             timing: Mutex::default(),
+            is_frugal: AtomicBool::new(false),
             witness: OnceLock::new(),
             device,
         };
@@ -164,6 +168,7 @@ impl Context {
     /// Frees the scratch and staging memory that is kept for later calls. Work under way is unharmed.
     pub fn release_memory(&self) {
         self.shared.memory.release();
+        self.shared.is_frugal.store(false, Relaxed);
     }
 
     pub(crate) fn profile(&self) -> Profile {
@@ -172,7 +177,14 @@ impl Context {
         let is_fixed = profile.subgroup_sizes.is_some_and(|(least, most)| least == most);
         let trusts_untried =
             is_fixed && !trials.is_empty() && trials.values().all(|&passed| passed);
-        Profile { trials, trusts_untried, knobs: self.knobs.clone(), ..profile.clone() }
+        let is_frugal = self.shared.is_frugal.load(Relaxed);
+        Profile { trials, trusts_untried, is_frugal, knobs: self.knobs.clone(), ..profile.clone() }
+    }
+
+    /// Frees what is kept, and has later plans take as little scratch as they can.
+    pub(crate) fn turn_frugal(&self) {
+        self.shared.memory.release();
+        self.shared.is_frugal.store(true, Relaxed);
     }
 
     pub(crate) fn note_trial(&self, kernel: Kernel, passed: bool) {

@@ -7,7 +7,8 @@ use crate::shader::{Interface, Kernel};
 
 /// Between them, they lead the planners to every variant.
 fn profiles() -> [Profile; 4] {
-    let portable = Profile::with_limits(&wgpu::Limits::default());
+    let portable =
+        Profile { max_binding_bytes: 1 << 30, ..Profile::with_limits(&wgpu::Limits::default()) };
     let with_subgroups = |sizes| Profile {
         workgroup_bytes: 48 << 10,
         max_threads: 1024,

@@ -16,6 +16,8 @@ pub(crate) struct Dispatch {
     pub groups: usize,
     pub(super) effort: usize,
     pub(super) has_shortcuts: bool,
+    /// If the GPU may find nothing for this to do: the kernel whose pace stands for its own.
+    pub(super) pacer: Option<Kernel>,
     arrays: Vec<(&'static str, Region)>,
     /// `None` for a value that does not fit a `u32`. A list has an entry for each of its words.
     params: Vec<(&'static str, Option<u32>)>,
@@ -36,8 +38,12 @@ impl Dispatch {
     }
 
     pub(crate) fn new(kernel: Kernel, groups: usize) -> Self {
-        let (has_shortcuts, arrays, params) = Default::default();
-        Self { kernel, groups, effort: USUAL_EFFORT, has_shortcuts, arrays, params }
+        let (has_shortcuts, pacer, arrays, params) = Default::default();
+        Self { kernel, groups, effort: USUAL_EFFORT, has_shortcuts, pacer, arrays, params }
+    }
+
+    pub(super) fn paced_as(&self) -> Kernel {
+        self.pacer.unwrap_or(self.kernel)
     }
 
     /// `None` binds nothing, for an array that only other variants have.

@@ -2,7 +2,7 @@
 //!
 //! Systems end a submission that runs too long: macOS after a few hundred milliseconds.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use super::dispatch::Slice;
 use crate::shader::Kernel;
@@ -23,17 +23,19 @@ pub(crate) struct Aim {
 #[derive(Default)]
 pub(crate) struct Efforts {
     of_each: HashMap<Kernel, f64>,
-    /// The kernels that may have spared themselves most of it.
-    unsure: HashSet<Kernel>,
+    /// As much of it as was made for certain.
+    certain: HashMap<Kernel, f64>,
 }
 
 impl Efforts {
     pub(crate) fn of<'a>(slices: impl IntoIterator<Item = &'a Slice<'a>>) -> Self {
         let mut efforts = Self::default();
         for Slice { dispatch, groups, thorough } in slices {
-            *efforts.of_each.entry(dispatch.kernel).or_default() +=
-                groups.len() as f64 * dispatch.effort as f64;
-            efforts.unsure.extend((dispatch.has_shortcuts && !thorough).then_some(dispatch.kernel));
+            let effort = groups.len() as f64 * dispatch.effort as f64;
+            *efforts.of_each.entry(dispatch.paced_as()).or_default() += effort;
+            if dispatch.pacer.is_none() && (*thorough || !dispatch.has_shortcuts) {
+                *efforts.certain.entry(dispatch.kernel).or_default() += effort;
+            }
         }
         efforts
     }
@@ -59,7 +61,7 @@ impl Pace {
     pub(crate) fn next<'a>(&self, rest: &mut VecDeque<Slice<'a>>, aim: Aim) -> Vec<Slice<'a>> {
         let (mut taken, mut seconds_left) = (Vec::new(), aim.seconds);
         while let Some(Slice { dispatch, groups, .. }) = rest.front_mut() {
-            let seconds_a_group = self.seconds_a_unit(dispatch.kernel) * dispatch.effort as f64;
+            let seconds_a_group = self.seconds_a_unit(dispatch.paced_as()) * dispatch.effort as f64;
             let affordable = (seconds_left / seconds_a_group) as usize;
             if affordable >= groups.len() {
                 seconds_left -= seconds_a_group * groups.len() as f64;
@@ -92,11 +94,11 @@ impl Pace {
     pub(crate) fn learn(&mut self, efforts: &Efforts, seconds: f64) {
         let predicted = |(&kernel, effort)| self.seconds_a_unit(kernel) * effort;
         let slowdown = (seconds / efforts.of_each.iter().map(predicted).sum::<f64>()).max(1.0);
-        for (&kernel, effort) in &efforts.of_each {
+        for &kernel in efforts.of_each.keys() {
             // Nothing says how the time was shared, but no kernel took more than all of it.
-            let known = self.seconds_a_unit(kernel);
-            let least = if efforts.unsure.contains(&kernel) { known } else { 0.0 };
-            self.bounds.insert(kernel, (known * slowdown).min(seconds / effort).max(least));
+            let most =
+                efforts.certain.get(&kernel).map_or(f64::INFINITY, |effort| seconds / effort);
+            self.bounds.insert(kernel, (self.seconds_a_unit(kernel) * slowdown).min(most));
             *self.timings.entry(kernel).or_default() += 1;
         }
     }

@@ -27,6 +27,8 @@ pub(crate) struct Profile {
     /// Whether each kernel with subgroups that has been tried on this device passed.
     pub trials: Arc<HashMap<Kernel, bool>>,
     pub trusts_untried: bool,
+    /// Whether memory has run out, so that no speed is worth more scratch.
+    pub is_frugal: bool,
     pub knobs: Arc<[(Knob, u32)]>,
 }
 
@@ -43,6 +45,7 @@ impl Profile {
             subgroup_sizes: None,
             trials: Arc::default(),
             trusts_untried: false,
+            is_frugal: false,
             knobs: Arc::new([]),
         }
     }

@@ -110,6 +110,14 @@ impl Work {
         result
     }
 
+    /// Plans `step`, which the GPU may find that it can skip. Its time then says nothing of its next run's, so
+    /// it is expected to keep the pace of `pacer`, which has run before it in full.
+    pub(crate) fn unless_idle(&mut self, pacer: impl Into<Kernel>, step: impl FnOnce(&mut Self)) {
+        let (first, pacer) = (self.dispatches.len(), pacer.into());
+        step(self);
+        self.dispatches[first..].iter_mut().for_each(|dispatch| dispatch.pacer = Some(pacer));
+    }
+
     /// Launches `groups` workgroups. With none, the kernel is not even compiled.
     pub(crate) fn dispatch(&mut self, kernel: impl Into<Kernel>, groups: usize) -> &mut Dispatch {
         self.dispatches.push_mut(Dispatch::new(kernel.into(), groups))

@@ -65,6 +65,8 @@ codes! {
     OrderField "ORDER" { Float = 1, Signed = 2, Descending = 4, NanFirst = 8, Bit = 256 }
     LineKind "LINES" { Rows, Counted, Segments }
     PayloadKind "PAYLOAD" { None, Carried, Numbered }
+    /// What the distribution sort moves. Each has one more word to a key than the one before.
+    Moved "MOVES" { Keys, Positions, Pairs }
     TieRank "TIES" { Average, Min, Max, Dense, Ordinal }
     /// What is known of the size of a subgroup.
     Lanes "LANES" { Exactly32, AtMost32, Any }

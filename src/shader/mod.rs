@@ -7,11 +7,13 @@ mod interface;
 mod network;
 mod source;
 
+pub(crate) mod distribution;
 mod pass;
 pub(crate) mod sort;
 mod sum;
 mod trim;
 
+pub(crate) use distribution::DistributionKernel;
 pub(crate) use interface::{Interface, Param};
 pub(crate) use pass::PassKernel;
 pub(crate) use sort::SortKernel;
@@ -57,6 +59,7 @@ macro_rules! families {
 families! {
     Pass(PassKernel),
     Sort(SortKernel),
+    Distribution(DistributionKernel),
     Sum(SumKernel),
     Trim(TrimKernel),
 }

@@ -116,6 +116,25 @@ pub(super) fn wgsl(len: usize) -> String {
     format!("{text}}}\nfn slot_at(index: u32) -> i32 {{\nreturn {};\n}}\n", choice(0, len))
 }
 
+/// For two blocks of `len` entries: `sort_blocks` sorts each, and `merge_blocks` then makes them one.
+pub(super) fn blocks_wgsl(len: usize) -> String {
+    let block = Network::sorting(len);
+    let second = |wire| len + wire;
+    let mut both = block.clone();
+    both.exchanges.extend(block.exchanges.iter().map(|&(low, high)| (second(low), second(high))));
+    both.order.extend(block.order.iter().copied().map(second));
+    let sorted = Network { exchanges: vec![], order: (0..len).collect() };
+    let function = |name: &str, Network { exchanges, order }: Network| {
+        let entries = format!("array<Entry, {}>", 2 * len);
+        let mut text = format!("fn {name}(entries: {entries}) -> {entries} {{\n");
+        text.extend((0..2 * len).map(|wire| format!("var e{wire} = entries[{wire}];\n")));
+        text.extend(exchanges.iter().map(|(low, high)| format!("exchange(&e{low}, &e{high});\n")));
+        let wires: String = order.iter().map(|wire| format!("e{wire}, ")).collect();
+        format!("{text}return array({wires});\n}}\n")
+    };
+    function("sort_blocks", both) + &function("merge_blocks", sorted.beside(&sorted))
+}
+
 /// A tree of selects over `len` slots from `first`, by the bits of `index`.
 fn choice(first: usize, len: usize) -> String {
     if len == 1 {

@@ -7,7 +7,7 @@ use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray};
-use crate::host::{Part, overwrite};
+use crate::host::{Job, Part, overwrite};
 use crate::plan::Plan;
 
 /// A stable sort of keys, in place.
@@ -94,13 +94,27 @@ impl<K: Key> SortPairs<K> {
             payloads: &mut [P],
         ) -> Result<()> {
             check_len("payloads", payloads.len(), keys.len())?;
-            let mut job = self.options.start(self.call(keys.len()), keys).await?;
-            job.upload("payloads", payloads).await?;
-            job.submit(Part::whole(keys.len())).await?;
+            let job = loop {
+                match self.sort_on_gpu(keys, payloads).await {
+                    Ok(job) => break job,
+                    Err(error) => self.call(keys.len()).retreat_from(error)?,
+                }
+            };
             overwrite(job, [("keys", cast_slice_mut(keys)), ("payloads", cast_slice_mut(payloads))])
                 .await
         }
     );
+
+    async fn sort_on_gpu<P: Payload>(&self, keys: &[K], payloads: &[P]) -> Result<Job<'static>> {
+        let mut job = self.options.start(self.call(keys.len()), keys).await?;
+        job.upload("payloads", payloads).await?;
+        job.submit(Part::whole(keys.len())).await?;
+        // A browser says only later that memory ran out.
+        if cfg!(target_family = "wasm") {
+            job.settle().await?;
+        }
+        Ok(job)
+    }
 
     /// Records the sort of `keys` and `payloads`, for you to submit.
     pub fn record<P: Payload>(

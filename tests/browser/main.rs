@@ -7,6 +7,7 @@
 #[path = "../suite/order"]
 mod order {
     pub mod oracle;
+    pub mod spreads;
 }
 #[allow(dead_code)]
 #[path = "../suite/sums"]
@@ -115,6 +116,11 @@ async fn the_digest_with_the_adapters_limits_and_subgroups() {
         assert_eq!(tour::whole(&gpu, way).await, tour::DIGEST, "{way:?}");
     }
     assert_eq!(unstable::subgroup_sorts_work(&gpu), has_subgroups(&gpu).then_some(true));
+}
+
+#[wasm_bindgen_test]
+async fn the_distribution_sort_with_default_limits() {
+    tour::distribution::every_path(&portable().await).await;
 }
 
 #[wasm_bindgen_test]

@@ -37,3 +37,13 @@ fn the_digest_through_the_smallest_staging_buffers() {
     let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 64)]);
     assert_eq!(block_on(tour::whole(&gpu, Way::Async)), tour::DIGEST);
 }
+
+#[test]
+fn the_distribution_sort_with_the_adapters_limits() {
+    block_on(tour::distribution::every_path(native()));
+}
+
+#[test]
+fn the_distribution_sort_with_default_limits() {
+    block_on(tour::distribution::every_path(portable()));
+}

@@ -83,9 +83,13 @@ fn check(devices: &mut HashMap<usize, Context>, seed: u64, most: usize) {
         (knobs::trim::BAND_KIB, 16),
         (knobs::trim::BATCH_SAMPLES, 3000),
         (knobs::order::RADIX_SCAN_TILES, 2),
+        (knobs::order::MOST_COPIES, 1 << 30),
+        (knobs::sort::FEWEST_SELECTED, 0),
+        (knobs::sort::RANKS_A_SWEEP, 500),
     ];
     let settings = Vec::from_iter(settings.into_iter().filter(|_| rng.u8(..4) == 0));
-    let gpu = &unstable::tuned(device, &settings);
+    let gpu = unstable::tuned(device, &settings);
+    let gpu = &if rng.bool() { order::spreads::distributing(&gpu) } else { gpu };
     let route = ROUTES[rng.usize(..3)];
     let family = [order::random::check, sums::random::check, trim::random::check][rng.usize(..3)];
     family(&mut Draw { gpu, route, rng, most });

@@ -1,6 +1,8 @@
 // Turns each block's digit counts into the counts before it. A workgroup takes four digits, and a
 // thread a run of blocks for all four.
 
+//#import sort/parts/radix_lines
+
 struct Params {
     blocks: u32,
 }
@@ -13,6 +15,7 @@ var<workgroup> thread_totals: array<vec4u, THREADS>;
 var<workgroup> team_totals: array<vec4u, 16>;
 
 fn kernel(group: u32, thread: u32) {
+    if is_past_count(0u) { return; }
     var counts: array<vec4u, RUN>;
     var total = vec4u();
     //#unroll

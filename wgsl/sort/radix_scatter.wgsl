@@ -5,6 +5,7 @@
 // TILE words in workgroup memory.
 
 //#import sort/parts/payload
+//#import sort/parts/radix_passes
 //#import sort/parts/radix_tiles
 //#if SUBGROUPS
 //#import sort/parts/radix_rank_ballots
@@ -17,7 +18,6 @@ struct Params {
     block_tiles: u32,
     // Not zero where so few blocks are not worth a scan, and their totals are added up here.
     unscanned_blocks: u32,
-    shift: u32,
     order: u32,
     // If this is not `order`, keys are written mapped, and this is their order from then on.
     written_order: u32,
@@ -101,8 +101,10 @@ fn load_payloads(tile: Tile, first: u32, stride: u32) -> Words {
 // A thread's elements are `worker.first + i * stride` of the tile. Full tiles have code of their
 // own, because a condition around each load or store keeps them from overlapping.
 fn scatter(index: u32, worker: Worker, stride: u32) {
+    if is_past_count(index * TILE) { return; }
     let tile = locate(index);
-    if tile.len == 0u { return; }
+    let role = this_pass();
+    if tile.len == 0u || role.is_left_out { return; }
     let full = tile.len == TILE;
     let thread = worker.thread;
 
@@ -119,7 +121,7 @@ fn scatter(index: u32, worker: Worker, stride: u32) {
         }
     }
     var counts = DigitCounts();
-    if thread < DIGITS { counts = digit_counts(index, tile, thread); }
+    if thread < DIGITS && !role.only_moves { counts = digit_counts(index, tile, thread); }
 
     var slots: Words;
     //#unroll
@@ -137,7 +139,15 @@ fn scatter(index: u32, worker: Worker, stride: u32) {
             slots[i] = select(DIGITS - 1u, slots[i], worker.first + i * stride < tile.len);
         }
     }
-    rank_digits(worker, stride, counts, &slots);
+    if role.only_moves {
+        //#unroll
+        for (var i = 0u; i < ITEMS; i++) {
+            slots[i] = worker.first + i * stride;
+        }
+        if thread < DIGITS { digit_shifts[thread] = tile.start - tile.line_start; }
+    } else {
+        rank_digits(worker, stride, counts, &slots);
+    }
 
 //#if WIDE
     //#unroll

@@ -12,6 +12,9 @@ struct Params {
     segments: u32,
     order: u32,
     ties: u32,
+    // The positions whose ranks are written in this sweep.
+    first_swept: u32,
+    swept: u32,
 }
 
 var<storage, read> positions: array<u32>;
@@ -50,7 +53,7 @@ fn ties_beside(at: u32, sign: u32, room: u32) -> u32 {
 
 fn rank_of(at: u32, line: vec2u) -> u32 {
     let ordinal = at - line.x + 1u;
-    if (params.order & ORDER_FLOAT) != 0u && same(sorted[at], nan_key(params.order)) { return 0u; }
+    if is_of_floats(params.order) && same(sorted[at], nan_key(params.order)) { return 0u; }
     if params.ties == TIES_DENSE { return runs_before[at] - runs_before[line.x] + 1u; }
     var lowest = ordinal;
     var highest = ordinal;
@@ -70,6 +73,7 @@ fn kernel(group: u32, thread: u32) {
     runs_before[at] = u32(!same(sorted[at], sorted[min(at + 1u, params.total - 1u)]));
 //#endif
 //#if ASSIGN
+    if positions[at] - params.first_swept >= params.swept { return; }
     let line = line_of(at);
     if at < line.x || at >= line.y || positions[at] >= line.y - line.x { return; }
     ranks[params.ranks_at + line.x + positions[at]] = rank_of(at, line);

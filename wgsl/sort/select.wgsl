@@ -45,10 +45,6 @@ fn key_or_padding(row: u32, position: u32) -> Key {
     return select(LAST_KEY, ordered(raw, params.order), position < params.len);
 }
 
-fn better(a: Key, b: Key) -> Key {
-    return select(a, b, less(b, a));
-}
-
 //#if BEST
 var<workgroup> bests: array<Key, THREADS>;
 //#endif
@@ -64,14 +60,14 @@ fn kernel(group: u32, thread: u32) {
     for (var step = 0u; step < (1u << params.chunk_shift); step += 4u * team) {
         //#unroll
         for (var i = 0u; i < 4u; i++) {
-            best = better(best, key_or_padding(row, first + step + i * team));
+            best = lesser(best, key_or_padding(row, first + step + i * team));
         }
     }
     bests[thread] = best;
     workgroupBarrier();
     if at < params.threads && (at & (team - 1u)) == 0u {
         for (var i = 1u; i < team; i++) {
-            best = better(best, bests[thread + i]);
+            best = lesser(best, bests[thread + i]);
         }
         values[params.values_at + chunk] = best;
     }

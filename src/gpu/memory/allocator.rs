@@ -17,6 +17,8 @@ pub(super) struct Allocator {
     pub created: AtomicU64,
     /// The values of `created` at which tests make an allocation fail.
     pub failing: Mutex<Range<u64>>,
+    /// The size above which they make that of an array fail.
+    pub largest_granted: AtomicU64,
 }
 
 impl Allocator {
@@ -26,6 +28,7 @@ impl Allocator {
             max_buffer_size: device.limits().max_buffer_size & !15,
             created: AtomicU64::new(0),
             failing: Mutex::default(),
+            largest_granted: AtomicU64::new(u64::MAX),
         }
     }
 
@@ -39,7 +42,9 @@ impl Allocator {
             let what = IN_A_BUFFER.into();
             return Err(Error::TooLarge { what, actual: size, limit: self.max_buffer_size });
         }
-        let usage = match lock(&self.failing).contains(&self.created.fetch_add(1, Relaxed)) {
+        let fails = lock(&self.failing).contains(&self.created.fetch_add(1, Relaxed))
+            || (usage.contains(BufferUsages::STORAGE) && size > self.largest_granted.load(Relaxed));
+        let usage = match fails {
             false => usage,
             // When a browser fails, it hands out an invalid buffer and says so later.
             true if cfg!(target_family = "wasm") => BufferUsages::empty(),

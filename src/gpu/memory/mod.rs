@@ -166,6 +166,10 @@ impl Memory {
         lock(&self.pool.idle).clear();
     }
 
+    pub(crate) fn refuse_allocations_over(&self, bytes: u64) {
+        self.allocator.largest_granted.store(bytes, Relaxed);
+    }
+
     pub(crate) fn fail_allocations(&self, coming: Range<u64>) {
         let next = self.allocator.created.load(Relaxed);
         *lock(&self.allocator.failing) = next + coming.start..next.saturating_add(coming.end);

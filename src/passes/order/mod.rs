@@ -1,5 +1,6 @@
 //! Stable sorting of rows and segments of any length, and the choice of algorithm.
 
+mod distribution;
 mod merge;
 mod radix;
 mod rank_sort;
@@ -93,14 +94,18 @@ impl Payload {
         matches!(self, Self::Numbered { .. })
     }
 
+    fn origin(self) -> u32 {
+        if let Self::Numbered { origin, .. } = self { origin } else { 0 }
+    }
+
     /// Sets the parameters of `wgsl/sort/parts/payload.wgsl`.
     fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
-        let (kind, origin) = match self {
-            Self::None => (PayloadKind::None, 0),
-            Self::Carried(_) => (PayloadKind::Carried, 0),
-            Self::Numbered { origin, .. } => (PayloadKind::Numbered, origin),
+        let kind = match self {
+            Self::None => PayloadKind::None,
+            Self::Carried(_) => PayloadKind::Carried,
+            Self::Numbered { .. } => PayloadKind::Numbered,
         };
-        dispatch.set("payload", kind).set("origin", origin)
+        dispatch.set("payload", kind).set("origin", self.origin())
     }
 }
 
@@ -152,6 +157,8 @@ pub(crate) fn sort(work: &mut Work, sorting: Sorting) {
     };
     if len <= longest_merged(&work.profile, sorting.order) {
         merge::rows(work, sorting, len)
+    } else if let Some(division) = distribution::Division::of(&work.profile, sorting, len) {
+        distribution::sort(work, sorting, division)
     } else {
         radix::rows(work, sorting, len)
     }

@@ -3,6 +3,7 @@
 //! No workgroup waits for another, since some GPUs promise no forward progress.
 
 use super::{Lines, Payload, Sorting, tuning};
+use crate::passes::fill;
 use crate::plan::{Dispatch, Profile, Region, Work};
 use crate::shader::codes::{Lanes, LineKind};
 use crate::shader::sort::{DIGITS, RADIX_BLOCKS, Ranking, SortKernel};
@@ -63,18 +64,23 @@ impl Tiling {
 }
 
 pub(crate) fn rows(work: &mut Work, sorting: Sorting, len: usize) {
+    rows_with(work, sorting, len, None)
+}
+
+/// A word of `zeros` spares it a dispatch.
+pub(super) fn rows_with(work: &mut Work, sorting: Sorting, len: usize, zeros: Option<Region>) {
     let (line_kind, bounds) = match sorting.lines {
         Lines::Counted(count) => (LineKind::Counted, count),
         _ => (LineKind::Rows, Region::EMPTY),
     };
     let row_tiles = len.div_ceil(ranking(&work.profile, sorting).tile());
     let tiles = sorting.keys.len() / len * row_tiles;
-    passes(work, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles });
+    passes(work, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles }, zeros);
 }
 
 pub(super) fn segments(work: &mut Work, sorting: Sorting, bounds: Region, tiles: usize) {
     let line_kind = LineKind::Segments;
-    passes(work, sorting, Tiling { line_kind, bounds, len: 0, row_tiles: 1, tiles });
+    passes(work, sorting, Tiling { line_kind, bounds, len: 0, row_tiles: 1, tiles }, None);
 }
 
 /// The arrays that one pass reads or writes.
@@ -115,11 +121,12 @@ fn route(work: &mut Work, sorting: Sorting, passes: usize) -> Vec<Side> {
     sides
 }
 
-fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling) {
+fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling, zeros: Option<Region>) {
     let ranking = ranking(&work.profile, sorting);
     let Sorting { mut order, mut payload, .. } = sorting;
     let (wide, tile) = (order.is_wide(), ranking.tile());
-    let sides = route(work, sorting, order.bits.div_ceil(8).max(1) as usize);
+    let pass_count = order.bits.div_ceil(8).max(1) as usize;
+    let sides = route(work, sorting, pass_count);
 
     let scans = tiling.tiles >= work.knob(tuning::RADIX_SCAN_TILES);
     let most_blocks = if scans { RADIX_BLOCKS } else { work.knob(tuning::RADIX_FEW_BLOCKS) };
@@ -144,35 +151,67 @@ fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling) {
             payload,
         );
     }
+    // Finding the digits that need no pass takes a dispatch more, which a short sort of narrow keys would feel.
+    let varying = zeros.unwrap_or_else(|| {
+        let words = if pass_count > 1 && (wide || scans) { work.scratch(1) } else { Region::EMPTY };
+        fill(work, words, 0);
+        words
+    });
+    let informed = if varying.len() > 0 { (1 << pass_count) - 1 } else { 0 };
+    // A pass that numbers the keys, or that ends in another array than it began in, must run.
+    let mut optional = informed & !usize::from(payload.is_numbered());
+    if !sorting.in_place {
+        optional &= informed >> 1;
+    }
+
+    let pacer = SortKernel::RadixCount { wide, floats: order.format.is_float(), tile };
     for (pass, &[from, to]) in sides.array_windows().enumerate() {
         let floats = order.format.is_float();
         // Floats that nobody reads afterwards are mapped once, and are plain integers from then on.
         let written = if floats && !sorting.in_place { order.mapped() } else { order };
-        let digit = |dispatch: &mut Dispatch| {
+        let digit = |dispatch: &mut Dispatch, is_informed: bool| {
             dispatch
                 .bind("before_tile", before_tile)
                 .bind("before_block", before_block)
+                .bind("varying_digits", if is_informed { varying } else { Region::EMPTY })
+                .set("informed", if is_informed { informed } else { 0 })
+                .set("optional", optional)
                 .set("block_tiles", block_tiles)
                 .set("shift", 8 * pass)
                 .set("order", order);
         };
-        digit(
-            tiling
+        let count = |work: &mut Work| {
+            let found = if pass == 0 { varying } else { Region::EMPTY };
+            let count = tiling
                 .dispatch(work, SortKernel::RadixCount { wide, floats, tile }, blocks, from.keys)
-                .effort(block_tiles * tile / DIGITS),
-        );
-        work.dispatch(SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
-            .bind("before_block", before_block)
-            .set("blocks", blocks);
-        let has_payload = payload.region().is_some();
-        let kernel = SortKernel::RadixScatter { wide, floats, payload: has_payload, ranking };
-        let scatter = payload
-            .set_on(tiling.dispatch(work, kernel, tiling.tiles, from.keys))
-            .set("unscanned_blocks", if scans { 0 } else { blocks })
-            .set("written_order", written)
-            .set("write_keys", to.keys.len() > 0);
-        digit(scatter);
-        write(scatter, from, to, has_payload);
+                .effort(block_tiles * tile / DIGITS)
+                .bind("found_varying", found)
+                .set("finds_varying", found.len() > 0);
+            digit(count, pass > 0);
+        };
+        if pass == 0 {
+            count(work);
+        }
+        work.unless_idle(pacer, |work| {
+            if pass > 0 {
+                count(work);
+            }
+            work.dispatch(SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
+                .bind("before_block", before_block)
+                .bind("bounds", tiling.bounds)
+                .set("line_kind", tiling.line_kind)
+                .set("blocks", blocks);
+            let has_payload = payload.region().is_some();
+            let kernel = SortKernel::RadixScatter { wide, floats, payload: has_payload, ranking };
+            let scatter = payload
+                .set_on(tiling.dispatch(work, kernel, tiling.tiles, from.keys))
+                .effort(4 * tile / DIGITS)
+                .set("unscanned_blocks", if scans { 0 } else { blocks })
+                .set("written_order", written)
+                .set("write_keys", to.keys.len() > 0);
+            digit(scatter, true);
+            write(scatter, from, to, has_payload);
+        });
         (order, payload) = (written, payload.region().map_or(Payload::None, Payload::Carried));
     }
 }

@@ -15,6 +15,19 @@ crate::plan::knobs! {
     RADIX_SCAN_TILES = "radix-scan-tiles", 320;
     /// With fewer tiles, the most blocks whose counts each tile adds up for itself.
     RADIX_FEW_BLOCKS = "radix-few-blocks", 64;
+    /// The shortest line of 32-bit keys that is given to the distribution sort. That wins from 2^22, but
+    /// too narrowly to pay for the keys that it declines.
+    SHORTEST_DISTRIBUTED = "shortest-distributed", 3 << 21;
+    /// The same for 64-bit keys.
+    SHORTEST_WIDE_DISTRIBUTED = "shortest-wide-distributed", 1 << 20;
+    /// The most copies of a 32-bit key, on average, with which the distribution sort is the faster.
+    MOST_COPIES = "most-copies", 12;
+    /// The same for 64-bit keys.
+    MOST_WIDE_COPIES = "most-wide-copies", 64;
+    /// The most workgroup memory that the distribution sort uses, from 16 to 48.
+    DISTRIBUTION_KIB = "distribution-kib", 48;
+    /// 1 takes its longest batches, whatever the length of the line.
+    LONG_BATCHES = "long-batches", 0;
     /// 1 takes the ballots for subgroups of any size, whatever the device has.
     ANY_SUBGROUP_SIZE = "any-subgroup-size", 0;
 }

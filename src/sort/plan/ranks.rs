@@ -8,6 +8,10 @@ use crate::passes::{fill, scan};
 use crate::plan::{Region, Work};
 use crate::shader::codes::{RankStep, TieRank};
 use crate::shader::{SortKernel, THREADS};
+use crate::sort::tuning;
+
+/// Each reads all the positions.
+const MOST_SWEEPS: usize = 8;
 
 impl Task {
     pub(in crate::sort) fn ranks(&self, work: &mut Work, len: usize, ties: TieRank) -> Result<()> {
@@ -39,7 +43,8 @@ impl Task {
             Lines::Rows(len) => (len, Region::EMPTY),
             Lines::Counted(_) => (keys.len(), Region::EMPTY),
         };
-        let step = |work: &mut Work, step, runs_before: Region| {
+        let swept = work.knob(tuning::RANKS_A_SWEEP).max(keys.len().div_ceil(MOST_SWEEPS));
+        let sweep = |work: &mut Work, step, runs_before: Region, first_swept: usize| {
             let kernel = SortKernel::Ranks { wide: self.order.is_wide(), step };
             work.dispatch(kernel, keys.len().div_ceil(THREADS))
                 .bind("offsets", offsets)
@@ -52,8 +57,11 @@ impl Task {
                 .set("len", row_len)
                 .set("segments", offsets.len().saturating_sub(1))
                 .set("order", self.order)
-                .set("ties", ties);
+                .set("ties", ties)
+                .set("first_swept", first_swept)
+                .set("swept", if row_len > 0 { swept } else { keys.len() });
         };
+        let step = |work: &mut Work, step, runs_before| sweep(work, step, runs_before, 0);
         step(work, RankStep::Map, Region::EMPTY);
         // A sort with bad offsets writes nothing, and such positions get no rank.
         if let Lines::Segments { .. } = lines {
@@ -72,6 +80,8 @@ impl Task {
         if !covered {
             fill(work, ranks, 0);
         }
-        step(work, RankStep::Assign, runs_before);
+        for first in (0..row_len.max(1)).step_by(swept) {
+            sweep(work, RankStep::Assign, runs_before, first);
+        }
     }
 }

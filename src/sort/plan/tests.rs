@@ -22,6 +22,17 @@ fn every_variant_is_given_what_it_declares() {
             }
         }
     }
+    for format in [Format::U32, Format::of::<u64>()] {
+        for len in [1 << 23, 1 << 26] {
+            let order = Order::rising(format);
+            let task = Task { order, layout: Layout::Whole, origin: 0, by_ranks: false };
+            agreement.check(|work: &mut Work| task.sort(work, len, false));
+            agreement.check(|work: &mut Work| task.sort(work, len, true));
+            agreement.check(|work: &mut Work| task.argsort(work, len));
+        }
+    }
     agreement.check(crate::passes::sign);
-    agreement.assert_complete(|kernel| matches!(kernel, Kernel::Sort(_) | Kernel::Pass(_)));
+    agreement.assert_complete(|kernel| {
+        matches!(kernel, Kernel::Sort(_) | Kernel::Distribution(_) | Kernel::Pass(_))
+    });
 }

@@ -95,7 +95,9 @@ impl Selection {
 fn select(work: &mut Work, selection: Selection, values: Region, positions: Region) {
     let Selection { order, keys, len, k } = selection;
     let ratio = work.knob(tuning::SELECT_RATIO).max(8);
-    let sorts_all = len <= longest_merged(&work.profile, order) || len / k < ratio;
+    let is_small = len <= work.knob(tuning::LONGEST_UNSELECTED)
+        || keys.len() < work.knob(tuning::FEWEST_SELECTED);
+    let sorts_all = (is_small && len <= longest_merged(&work.profile, order)) || len / k < ratio;
     work.scope(|work| {
         // Chunks of sqrt(len / k) keys make the two smaller selections equal.
         let chunk_shift = (len / k).ilog2().div_ceil(2).clamp(CHUNK_SHIFTS.0, CHUNK_SHIFTS.1);

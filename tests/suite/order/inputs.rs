@@ -46,6 +46,21 @@ pub fn keys<K: TestKey>(pattern: Pattern, len: usize, seed: u64) -> Vec<K> {
     }
 }
 
+/// A bell of any width about any bits, with one key many times and a few from the edges of the type.
+pub fn smooth<K: TestKey>(len: usize, rng: &mut Rng) -> Vec<K> {
+    let width = u64::MAX >> (64 - rng.usize(8..=8 * size_of::<K>())) >> 1;
+    let low = if rng.bool() { rng.u64(..) } else { width.wrapping_neg() };
+    let mut draw = || from_bits(low.wrapping_add(rng.u64(..width) + rng.u64(..width)));
+    let mut keys = Vec::from_iter((0..len).map(|_| draw()));
+    for _ in 0..len.min(1 << rng.u32(..12)) {
+        keys[rng.usize(..len)] = keys[0];
+    }
+    for _ in 0..len.min(rng.usize(..3)) {
+        keys[rng.usize(..len)] = edge(rng);
+    }
+    keys
+}
+
 pub fn offsets(first: u32, lengths: impl IntoIterator<Item = usize>) -> Vec<u32> {
     let mut offsets = vec![first];
     for len in lengths {

@@ -11,4 +11,5 @@ mod ranks;
 mod recording;
 pub mod runner;
 mod sizes;
+pub mod spreads;
 mod top_k;

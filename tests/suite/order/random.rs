@@ -18,7 +18,10 @@ fn of<K: TestKey>(draw: &mut Draw) {
     let outer = draw.size(most / along.max(1)).max(1);
     let shape = Shape::new(outer, along, draw.size(most / (outer * along).max(1)).max(1));
     let len = shape.elements();
-    let keys = inputs::keys::<K>(draw.pick(&PATTERNS), len, draw.rng.u64(..));
+    let keys = match draw.rng.bool() {
+        true => inputs::keys::<K>(draw.pick(&PATTERNS), len, draw.rng.u64(..)),
+        false => inputs::smooth(len, &mut draw.rng),
+    };
     let direction = Direction::nth(draw.rng.usize(..4));
     let layout = match draw.rng.u8(..6) {
         0 => Layout::Whole,

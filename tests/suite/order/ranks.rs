@@ -1,5 +1,6 @@
 //! Ranks with every tie method.
 
+use rankfold::unstable::{self, knobs};
 use rankfold::{Context, Shape, Ties};
 
 use super::inputs::{self, PATTERNS, Pattern};
@@ -36,6 +37,18 @@ fn every_tie_method_in_every_layout() {
 fn check_every_tie_method<K: TestKey>(gpu: &Context, keys: &[K]) {
     for (turn, ties) in TIES.into_iter().enumerate() {
         check_ranks(gpu, ROUTES[turn % 3], keys, &Layout::Whole, turn % 2 == 0, ties);
+    }
+}
+
+#[test]
+fn ranks_written_in_several_sweeps() {
+    let gpu = unstable::tuned(portable(), &[(knobs::sort::RANKS_A_SWEEP, 100)]);
+    for len in [100, 101, 800, 801] {
+        check_every_tie_method(&gpu, &inputs::keys::<f32>(Pattern::Random, len, 1));
+    }
+    let keys = inputs::keys::<f32>(Pattern::Random, 1000, 2);
+    for layout in [Layout::Rows(500), Layout::Segments(vec![3, 400, 990])] {
+        check_ranks(&gpu, ROUTES[0], &keys, &layout, false, Ties::Average);
     }
 }
 

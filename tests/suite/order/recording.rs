@@ -1,11 +1,12 @@
 //! What a renderer relies on: bounded scratch, and no allocation in a frame.
 
 use rankfold::unstable::{self, memory_use};
-use rankfold::{Argsort, Context, Key, Shape, Sort, SortPairs};
+use rankfold::{Argsort, Context, Error, Key, Shape, Sort, SortPairs};
 
 use super::inputs::{self, Pattern};
 use super::oracle::{self, Direction, Layout};
-use crate::support::{assert_same_bits, native, open, portable, submit};
+use super::{runner, spreads};
+use crate::support::{ROUTES, assert_same_bits, native, open, portable, submit};
 
 fn assert_scratch_is_bounded<K: Key>(gpu: &Context) {
     let unknown_segments = gpu.zeros(1 << 20).unwrap();
@@ -26,7 +27,8 @@ fn assert_scratch_is_bounded<K: Key>(gpu: &Context) {
             }};
         }
         assert!(most!(Sort) <= 1.25 * key_bytes, "rows of {row}");
-        assert!(most!(SortPairs) <= 1.25 * (key_bytes + word_bytes), "rows of {row}");
+        let pairs_bound = if row == len { 1.6 } else { 1.25 };
+        assert!(most!(SortPairs) <= pairs_bound * (key_bytes + word_bytes), "rows of {row}");
         assert!(most!(Argsort) <= 1.1 * (2.0 * key_bytes + word_bytes), "rows of {row}");
     }
 }
@@ -37,6 +39,31 @@ fn scratch_stays_within_its_bounds() {
         assert_scratch_is_bounded::<f32>(gpu);
         assert_scratch_is_bounded::<u64>(gpu);
     }
+}
+
+#[test]
+fn pairs_make_do_with_less_scratch_once_memory_has_run_out() {
+    let gpu = spreads::distributing(&open(unstable::Options::default()));
+    let (sort, keys) = (SortPairs::new(&gpu), spreads::smooth(400_000));
+    let sources = oracle::sorted(&keys, &Layout::Whole, Direction::UP).sources;
+    let expected = (oracle::gathered(&keys, &sources), sources);
+    let lean = || sort.scratch_bytes(keys.len()).unwrap() <= 10 * keys.len() as u64;
+    // Room for an array of words, but not for one of pairs.
+    unstable::refuse_allocations_over(&gpu, 6 * keys.len() as u64);
+    for route in ROUTES {
+        gpu.release_memory();
+        assert!(!lean());
+        assert!(runner::pairs(&gpu, route, &sort, &keys) == expected, "{route:?}");
+        assert!(lean());
+    }
+    gpu.release_memory();
+    let arrays = (gpu.upload(&keys).unwrap(), gpu.zeros::<u32>(keys.len()).unwrap());
+    submit(&gpu, |encoder| sort.record(encoder, &arrays.0, &arrays.1)).unwrap();
+    assert_same_bits(&gpu.read(&arrays.0).unwrap(), &expected.0, "with no `prepare`");
+
+    gpu.release_memory();
+    unstable::refuse_allocations_over(&gpu, keys.len() as u64);
+    assert_eq!(sort.prepare(keys.len()), Err(Error::OutOfMemory));
 }
 
 #[test]

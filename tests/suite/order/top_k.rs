@@ -1,5 +1,6 @@
 //! Top-k is the start of the stable sort, whether it sorts or selects.
 
+use rankfold::unstable::{self, knobs};
 use rankfold::{Context, Shape, TopK};
 
 use super::inputs::{self, PATTERNS, Pattern};
@@ -47,6 +48,17 @@ fn on_both_sides_of_selecting() {
         for pattern in PATTERNS {
             turn += 1;
             check::<f32>(portable(), turn, pattern, Shape::rows(1 + turn % 2, len), k);
+        }
+    }
+}
+
+#[test]
+fn many_rows_that_a_workgroup_holds_are_selected_from() {
+    let gpu = unstable::tuned(portable(), &[(knobs::sort::FEWEST_SELECTED, 4 * 1025)]);
+    for (turn, (rows, len)) in [(5, 1024), (3, 1025), (4, 1025), (2, 2304)].into_iter().enumerate()
+    {
+        for pattern in PATTERNS {
+            check::<f32>(&gpu, turn, pattern, Shape::rows(rows, len), 32);
         }
     }
 }

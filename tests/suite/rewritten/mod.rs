@@ -3,6 +3,7 @@
 //! Each variant is compiled anew, which takes minutes, so `.ci/stages/rewritten` runs most of these.
 
 mod indices;
+mod paths;
 mod strays;
 mod subgroups;
 

@@ -13,6 +13,7 @@ use crate::differential::Draw;
 use crate::order::inputs::{self, Pattern};
 use crate::order::oracle::{Direction, Layout, TestKey};
 use crate::order::runner::{self, check_ranks, check_sorts};
+use crate::order::spreads;
 use crate::sums::drive::{self, Method, Updates};
 use crate::sums::generate;
 use crate::sums::oracle::{self, Oracle};
@@ -71,6 +72,26 @@ fn long_sorts(gpu: &Context) {
     [of::<u32>, of::<f32>, of::<u64>, of::<f64>, moving::<u32>, moving::<u64>]
         .iter()
         .for_each(|run| run(gpu));
+}
+
+fn distribution_sorts<K: TestKey>(gpu: &Context) {
+    let sizes = [
+        (knobs::order::DISTRIBUTION_KIB, 16),
+        (knobs::order::LONG_BATCHES, 0),
+        (knobs::order::LONG_BATCHES, 1),
+    ];
+    for (turn, size) in sizes.into_iter().enumerate() {
+        let gpu = &tuned(&spreads::unsuspecting(gpu), &[size]);
+        let mut keys = spreads::drawn(12_001, |rng| {
+            bytemuck::pod_read_unaligned(&rng.u64(..).to_le_bytes()[..size_of::<K>()])
+        });
+        for copies in [1, 400, 4000] {
+            keys = spreads::among::<K>(keys.clone(), &vec![keys[0]; copies]);
+            for count in [0, 1, u32::MAX] {
+                check_sorts(gpu, ROUTES[turn % 2], &keys, &Layout::Counted(count), Direction::UP);
+            }
+        }
+    }
 }
 
 fn short_sorts<K: TestKey>(gpu: &Context) {
@@ -188,6 +209,8 @@ fn no_variant_strays() {
     let sweeps = [
         short_sorts::<f32>,
         short_sorts::<u64>,
+        distribution_sorts::<i32>,
+        distribution_sorts::<u64>,
         sorts_with_bad_offsets::<f32>,
         sorts_with_bad_offsets::<u64>,
         sums::<f32, Sum>,

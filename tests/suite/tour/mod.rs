@@ -2,6 +2,7 @@
 //!
 //! The tests of devices and faults take this tour, and so does the browser.
 
+pub mod distribution;
 pub mod mishaps;
 mod order;
 mod sums;

@@ -1,20 +1,16 @@
 // How the radix kernels cut lines into tiles.
 //
-// A line is a row, the counted start of an array, or a long segment. Digit counts are summed over
-// all tiles regardless of lines; a line's own sums are differences of those.
+// Digit counts are summed over all tiles regardless of lines; a line's own sums are differences of those.
 
-//#import codes/LineKind
 //#import lib/keys
+//#import sort/parts/radix_lines
 
 struct Params {
-    line_kind: u32,
     len: u32,
     row_tiles: u32,
     tiles: u32,
 }
 
-// The count, or the start, length and first tile of each tile's segment.
-var<storage, read> bounds: array<u32>;
 var<storage, read> keys: array<Key>;
 
 struct Tile {

@@ -1,0 +1,100 @@
+// A batch in workgroup memory, and the sort of one that is nearly in order.
+//
+// The slots form blocks of BLOCK. In each step, every thread merges two blocks in its registers. Merging
+// neighbours, even and odd pairs in turn, sorts any stretch of k blocks in k steps. Where that would take
+// longer, the blocks go through a bitonic network instead, which sorts anything.
+
+//#import lib/keys
+
+const BATCH = THREADS * ITEMS;
+const LEVELS = countTrailingZeros(2u * THREADS);
+const BITONIC_STEPS = LEVELS * (LEVELS + 1u) / 2u;
+// A spare word after each thread's blocks keeps the threads out of each other's banks.
+const PLANE = THREADS * (ITEMS + 1u);
+const KEY_PLANES = select(1u, 2u, WIDE);
+
+// A plane for each word of an entry. Until the first `put`, they are the importer's.
+var<workgroup> planes: array<atomic<u32>, (KEY_PLANES + u32(PAYLOAD) + u32(PAIRED)) * PLANE>;
+
+// A mapped key. Of the other two, only those that the variant needs are kept.
+struct Entry {
+    key: Key,
+    position: u32,
+    carried: u32,
+}
+
+const PADDING = Entry(LAST_KEY, ALL_BITS, 0u);
+
+fn word_of_slot(slot: u32) -> u32 {
+    return slot + slot / ITEMS;
+}
+
+fn put(word: u32, entry: Entry) {
+    atomicStore(&planes[word], upper_word(entry.key));
+//#if WIDE
+    atomicStore(&planes[PLANE + word], entry.key.x);
+//#endif
+//#if PAYLOAD
+    atomicStore(&planes[KEY_PLANES * PLANE + word], entry.position);
+//#endif
+//#if PAIRED
+    atomicStore(&planes[(KEY_PLANES + 1u) * PLANE + word], entry.carried);
+//#endif
+}
+
+fn take(word: u32) -> Entry {
+    var entry = Entry(Key(atomicLoad(&planes[word])), 0u, 0u);
+//#if WIDE
+    entry.key.x = atomicLoad(&planes[PLANE + word]);
+//#endif
+//#if PAYLOAD
+    entry.position = atomicLoad(&planes[KEY_PLANES * PLANE + word]);
+//#endif
+//#if PAIRED
+    entry.carried = atomicLoad(&planes[(KEY_PLANES + 1u) * PLANE + word]);
+//#endif
+    return entry;
+}
+
+// What the generated `sort_blocks` and `merge_blocks` are made of.
+fn exchange(low: ptr<function, Entry>, high: ptr<function, Entry>) {
+    let a = *low;
+    let b = *high;
+    let swap = less(b.key, a.key) | (PAYLOAD & same(a.key, b.key) & (b.position < a.position));
+    *low = Entry(select(a.key, b.key, swap), select(a.position, b.position, swap), select(a.carried, b.carried, swap));
+    *high = Entry(select(b.key, a.key, swap), select(b.position, a.position, swap), select(b.carried, a.carried, swap));
+}
+
+// No entry is further from its place than the ends of a stretch of `stretch` slots. Those from `len` on hold
+// PADDING. Barriers must stand before this, and one ends it.
+fn sort_batch(thread: u32, len: u32, stretch: u32) {
+    let neighbour_steps = (stretch + 2u * BLOCK - 2u) / BLOCK;
+    let is_bitonic = neighbour_steps > BITONIC_STEPS;
+    var size = 2u;
+    var stride = 1u;
+    for (var step = 0u; step < min(neighbour_steps, BITONIC_STEPS); step++) {
+        var blocks = 2u * thread + step % 2u + vec2u(0u, 1u);
+        if is_bitonic {
+            // Each merge begins by folding its blocks, so that all exchanges go one way.
+            blocks.x = 2u * thread - (thread & (stride - 1u));
+            blocks.y = blocks.x ^ select(stride, size - 1u, 2u * stride == size);
+            size = select(size, 2u * size, stride == 1u);
+            stride = select(stride / 2u, size / 2u, stride == 1u);
+        }
+        if blocks.x * BLOCK < len && blocks.y < 2u * THREADS {
+            let words = blocks * BLOCK + blocks / 2u;
+            var entries: array<Entry, ITEMS>;
+            //#unroll
+            for (var i = 0u; i < ITEMS; i++) {
+                entries[i] = take(words[i / BLOCK] + i % BLOCK);
+            }
+            if step == 0u { entries = sort_blocks(entries); }
+            entries = merge_blocks(entries);
+            //#unroll
+            for (var i = 0u; i < ITEMS; i++) {
+                put(words[i / BLOCK] + i % BLOCK, entries[i]);
+            }
+        }
+        workgroupBarrier();
+    }
+}
