@@ -45,6 +45,10 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         uniform.whole_range("uniform-whole-range"),
         Scatter { bins: 256, ..uniform }.whole_range("256-bins-whole-range"),
         Scatter { spread: Spread::OneTarget, ..uniform }.whole_range("one-target-whole-range"),
+        uniform.beside_torch("uniform-normal-values", move |bench| {
+            let values = data::sample(n, 2, |rng| data::normal(rng) as f32);
+            uniform.time(bench, false, &values, Scatter::exact_sums)
+        }),
         Scatter { bins: 1 << 13, ..uniform }.case("uniform-2^13-bins"),
         Scatter { bins: 1 << 16, ..uniform }.case("uniform-2^16-bins"),
         Scatter { bins: n, ..uniform }.case("uniform-2^24-bins"),

@@ -16,7 +16,8 @@ fn profiles() -> [Profile; 4] {
         trusts_untried: true,
         ..portable.clone()
     };
-    [with_subgroups((32, 32)), with_subgroups((8, 32)), with_subgroups((32, 64)), portable]
+    let middling = Profile { workgroup_bytes: 32 << 10, ..with_subgroups((8, 32)) };
+    [with_subgroups((32, 32)), middling, with_subgroups((32, 64)), portable]
 }
 
 /// The kernels that have been planned so far.

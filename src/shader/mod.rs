@@ -10,7 +10,7 @@ mod source;
 pub(crate) mod distribution;
 mod pass;
 pub(crate) mod sort;
-mod sum;
+pub(crate) mod sum;
 mod trim;
 
 pub(crate) use distribution::DistributionKernel;

@@ -11,8 +11,21 @@ crate::plan::knobs! {
     SMALL_WORDS = "sum-small-words", 1 << 21;
     /// From this width, one sort for all columns beats an atomic for each value.
     SORTED_WIDTH = "sum-sorted-width", 8;
+    /// The fewest updates that are added up in ranges. That wins from 2^22, but too narrowly to pay for the
+    /// updates that it declines. At least 1.
+    RANGES_FROM_UPDATES = "sum-ranges-from-updates", 1 << 23;
+    /// The fewest targets for that, at least 1. Fewer all find room in the table of a scatter.
+    RANGES_FROM_TARGETS = "sum-ranges-from-targets", 1 << 13;
+    /// The most. With more, a range has too many slices.
+    RANGES_TO_TARGETS = "sum-ranges-to-targets", 1 << 24;
+    /// The most workgroup memory in which a range is added up: 32 or 48.
+    RANGES_KIB = "sum-ranges-kib", 48;
+    /// A range's run in a tile is long from three times the average and so many updates more.
+    LONG_RUN_MARGIN = "sum-long-run-margin", 32;
     /// The most rounds of four values that a thread scatters before its table is emptied.
-    ROUNDS = "sum-rounds", 16;
+    ROUNDS = "sum-rounds", 32;
+    /// With more cells than these threads, each finishes several. Few cost little behind a shut gate.
+    FINISHING_THREADS = "sum-finishing-threads", 1 << 20;
     /// A segment longer than 2 to this power is split into pieces of that length. At most 7.
     PIECE_BITS = "sum-piece-bits", 6;
     /// A piece is shared among at least 2 to this power threads, counting one for each column.

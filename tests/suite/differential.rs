@@ -84,6 +84,7 @@ fn check(devices: &mut HashMap<usize, Context>, seed: u64, most: usize) {
         (knobs::trim::BATCH_SAMPLES, 3000),
         (knobs::order::RADIX_SCAN_TILES, 2),
         (knobs::order::MOST_COPIES, 1 << 30),
+        (knobs::sum::FINISHING_THREADS, 256),
         (knobs::sort::FEWEST_SELECTED, 0),
         (knobs::sort::RANKS_A_SWEEP, 500),
     ];

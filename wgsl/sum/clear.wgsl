@@ -1,5 +1,7 @@
 // Empties the cells and the report for scatter.wgsl.
 
+//#import sum/parts/gate
+
 struct Params {
     quads: u32,
 }
@@ -8,9 +10,13 @@ var<storage, read_write> cells: array<vec4u>;
 var<storage, read_write> report: array<u32>;
 
 fn kernel(group: u32, thread: u32) {
-    let quad = group * THREADS + thread;
-    if quad < params.quads { cells[quad] = vec4u(); }
-    if quad == 0u {
+    if !is_declined() { return; }
+    //#unroll
+    for (var i = 0u; i < ITEMS; i++) {
+        let quad = (group * ITEMS + i) * THREADS + thread;
+        if quad < params.quads { cells[quad] = vec4u(); }
+    }
+    if (group | thread) == 0u {
         report[params.report_at] = 0u;
         report[params.report_at + 1u] = 0xffffffffu;
     }

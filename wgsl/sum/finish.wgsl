@@ -1,11 +1,13 @@
-// One thread a cell: joins its total to the result, and rounds once.
+// Joins each cell's total to the result, and rounds once.
 
+//#import sum/parts/gate
 //#import sum/parts/results
 
 struct Params {
     width: u32,
     cell_count: u32,
     first_column: u32, // of cell 0
+    turns: u32,        // the cells that a thread takes
     owned: u32,        // each row of cells goes to the row that `owners` names, if any
 }
 
@@ -13,10 +15,7 @@ var<storage, read> cells: array<u32>;
 var<storage, read> owners: array<u32>;
 var<storage, read> counts: array<u32>;
 
-fn kernel(group: u32, thread: u32) {
-    let cell = group * THREADS + thread;
-    if cell >= params.cell_count { return; }
-
+fn finish(cell: u32, reached: u32) {
     let row = (params.first_column + cell) / params.width;
     var element = cell;
     if params.owned != 0u {
@@ -29,7 +28,17 @@ fn kernel(group: u32, thread: u32) {
     var total = Total();
     //#unroll
     for (var word = 0u; word < WORDS; word++) {
-        total[word] = cells[word * params.cell_count + cell];
+        if (reached & (1u << word)) != 0u { total[word] = cells[word * params.cell_count + cell]; }
     }
     store_result(element, result(&total, previous_result(element), count));
+}
+
+fn kernel(group: u32, thread: u32) {
+    if !is_declined() { return; }
+    var reached = ALL_BITS;
+    if TOTAL_FLOAT_DIGITS && params.owned == 0u { reached = cells[WORDS * params.cell_count]; }
+    let end = min((group + 1u) * params.turns * THREADS, params.cell_count);
+    for (var cell = group * params.turns * THREADS + thread; cell < end; cell += THREADS) {
+        finish(cell, reached);
+    }
 }

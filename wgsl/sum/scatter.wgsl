@@ -2,6 +2,7 @@
 // the values a chunk of the updates; both may begin and end inside a row.
 
 //#import sum/parts/cells
+//#import sum/parts/gate
 
 struct Params {
     width: u32,
@@ -18,14 +19,10 @@ var<storage, read> indices: array<u32>;
 var<storage, read> values: array<u32>;
 var<storage, read_write> report: array<atomic<u32>>;
 
-var<workgroup> skipped: atomic<u32>;
-var<workgroup> first_skipped: atomic<u32>;
-
 fn kernel(group: u32, thread: u32) {
-    if thread == 0u {
-        atomicStore(&skipped, 0u);
-        atomicStore(&first_skipped, NONE);
-    }
+    if !is_declined() { return; }
+    var skipped = 0u;
+    var first_skipped = NONE;
     open_table(group, thread);
 
     for (var turn = 0u; turn < params.rounds; turn++) {
@@ -45,23 +42,29 @@ fn kernel(group: u32, thread: u32) {
             rows[k] = indices[params.indices_at + updates[k]];
             bits[k] = values[params.values_at + held[k]];
         }
+        let are_real = positions < vec4u(params.value_count);
+        let are_good = rows < vec4u(params.target_count);
+        let own_cells = select(vec4u(NONE), rows * params.width + columns - params.first_cell, are_real & are_good);
+        if !all(are_good) {
+            let are_skipped = are_real & !are_good & (columns == vec4u());
+            let places = select(vec4u(NONE), updates + params.first_update, are_skipped);
+            skipped += dot(vec4u(are_skipped), vec4u(1u));
+            first_skipped = min(first_skipped, min(min(places.x, places.y), min(places.z, places.w)));
+        }
         //#unroll
         for (var k = 0u; k < 4u; k++) {
-            if positions[k] < params.value_count {
-                if rows[k] < params.target_count {
-                    let cell = rows[k] * params.width + columns[k] - params.first_cell;
-                    if cell < params.cell_count { deposit_value(cell, bits[k]); }
-                } else if columns[k] == 0u {
-                    atomicAdd(&skipped, 1u);
-                    atomicMin(&first_skipped, params.first_update + updates[k]);
-                }
-            }
+            if own_cells[k] < params.cell_count { deposit_value(own_cells[k], bits[k]); }
         }
     }
 
     close_table(thread);
-    if thread == 0u && atomicLoad(&skipped) != 0u {
-        atomicAdd(&report[params.report_at], atomicLoad(&skipped));
-        atomicMin(&report[params.report_at + 1u], atomicLoad(&first_skipped));
+//#if TOTAL_FLOAT_DIGITS
+    // The word after the cells spares finish.wgsl the digits that nothing reached.
+    let last = WORDS * params.cell_count;
+    if (words_reached & ~atomicLoad(&cells[last])) != 0u { atomicOr(&cells[last], words_reached); }
+//#endif
+    if skipped != 0u {
+        atomicAdd(&report[params.report_at], skipped);
+        atomicMin(&report[params.report_at + 1u], first_skipped);
     }
 }

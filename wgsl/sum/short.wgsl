@@ -17,15 +17,8 @@ fn reduced(run: Run, previous: u32) -> u32 {
     let count = run.end - run.first;
 //#if TOTAL_FLOAT_DIGITS
     let joined = select(previous, 0u, params.op == OP_MEAN);
-    let terms = narrow_total(run, joined);
-    if is_complete(terms) && is_zero(terms) { return joined; }
-    let narrow = with_value(terms, joined);
-    if is_complete(narrow) {
-        if is_zero(narrow) { return 0u; }
-        var number = precise_narrow(narrow);
-        if params.op == OP_MEAN { number = divided(number, count); }
-        return rounded(number);
-    }
+    let attempt = narrow_result(narrow_total(run, joined), joined, count);
+    if attempt.is_right { return attempt.bits; }
 //#endif
     var total = Total();
     accumulate_run(&total, run);

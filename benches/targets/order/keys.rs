@@ -18,10 +18,12 @@ pub const NORMAL_F32: Keys<f32> =
 pub const NORMAL_F64: Keys<f64> = Keys { name: "normal-f64", make: |n| sample(n, 1, normal) };
 pub const SMALL_I64: Keys<i64> =
     Keys { name: "small-i64", make: |n| sample(n, 1, |rng| rng.i64(0..1_000_000)) };
+pub const LABELS: Keys<u32> =
+    Keys { name: "labels", make: |n| sample(n, 1, |rng| rng.u32(..10_000)) };
 pub const ALL_EQUAL: Keys<u32> = Keys { name: "all-equal", make: |n| vec![7; n] };
 
 /// Keys on which a sort that counts on an even spread would stumble.
-pub const PATTERNS: [Keys<f32>; 12] = [
+pub const PATTERNS: [Keys<f32>; 13] = [
     Keys { name: "sorted", make: |n| generate(n, |at| at as f32) },
     Keys { name: "reversed", make: |n| generate(n, |at| (n - at) as f32) },
     Keys { name: "few-values", make: |n| sample(n, 1, |rng| rng.u8(..16).into()) },
@@ -29,6 +31,7 @@ pub const PATTERNS: [Keys<f32>; 12] = [
     Keys { name: "clusters", make: |n| sample(n, 1, in_tight_clusters) },
     Keys { name: "third-nan", make: |n| sample(n, 1, |rng| normal_or(rng, 3, f32::NAN)) },
     Keys { name: "one-heavy", make: |n| sample(n, 1, |rng| normal_or(rng, 100, 0.5)) },
+    Keys { name: "one-rare", make: |n| sample(n, 1, |rng| normal_or(rng, 4000, 0.5)) },
     Keys { name: "one-outlier", make: with_an_outlier },
     Keys { name: "strided", make: varying_at_a_stride },
     Keys { name: "8-copies", make: with_copies::<8> },
@@ -42,8 +45,8 @@ fn in_tight_clusters(rng: &mut Rng) -> f32 {
 }
 
 /// One key in `rarity` is `heavy`.
-fn normal_or(rng: &mut Rng, rarity: u8, heavy: f32) -> f32 {
-    if rng.u8(..rarity) == 0 { heavy } else { normal(rng) as f32 }
+fn normal_or(rng: &mut Rng, rarity: u16, heavy: f32) -> f32 {
+    if rng.u16(..rarity) == 0 { heavy } else { normal(rng) as f32 }
 }
 
 fn with_an_outlier(n: usize) -> Vec<f32> {

@@ -4,7 +4,7 @@ mod check;
 mod keys;
 
 use check::{expect_stable_order, expect_stable_segments, sorted};
-use keys::{ALL_EQUAL, F32, Keys, NORMAL_F32, NORMAL_F64, PATTERNS, SMALL_I64, U32, U64};
+use keys::{ALL_EQUAL, F32, Keys, LABELS, NORMAL_F32, NORMAL_F64, PATTERNS, SMALL_I64, U32, U64};
 use rankfold::{Argsort, Context, Key, Rank, Sort, SortPairs, Ties, TopK};
 use serde_json::{Value, json};
 
@@ -46,6 +46,7 @@ fn sorts(scale: Scale) -> Vec<Case> {
         sort("2^24-u64", U64, n, None).peer(cub("CUB", "keys", U64, n, n)),
         sort("2^24-counted-100%", U32, n, Some(n)),
         sort("2^24-counted-1%", U32, n, Some(n / 100)),
+        sort("2^24-labels", LABELS, n, None),
         sort("2^24-all-equal", ALL_EQUAL, n, None),
     ];
     cases.extend(PATTERNS.map(|keys| sort(&format!("2^24-{}", keys.name), keys, n, None)));

@@ -21,9 +21,9 @@ crate::plan::knobs! {
     /// The same for 64-bit keys.
     SHORTEST_WIDE_DISTRIBUTED = "shortest-wide-distributed", 1 << 20;
     /// The most copies of a 32-bit key, on average, with which the distribution sort is the faster.
-    MOST_COPIES = "most-copies", 12;
+    MOST_COPIES = "most-copies", 48;
     /// The same for 64-bit keys.
-    MOST_WIDE_COPIES = "most-wide-copies", 64;
+    MOST_WIDE_COPIES = "most-wide-copies", 128;
     /// The most workgroup memory that the distribution sort uses, from 16 to 48.
     DISTRIBUTION_KIB = "distribution-kib", 48;
     /// 1 takes its longest batches, whatever the length of the line.

@@ -30,7 +30,7 @@ impl Cutting {
         // Beside its total, a result has its own word and at most one count.
         let total_words = task.reducer.total().words();
         let room = budget.less(chunk.min(task.values()) * BYTES_AN_UPDATE);
-        let band = room.holds(4 * (total_words + 2)).min(binding / total_words);
+        let band = room.holds(4 * (total_words + 2)).min((binding - 1) / total_words);
         // Whole rows where one fits. A chunk is no longer than a band that holds only part of one.
         let in_rows =
             |len: usize| if len < task.width { len.max(1) } else { len - len % task.width };

@@ -1,7 +1,8 @@
-//! The choice among three methods of reducing by index. All give the same bits.
+//! The choice among the methods of reducing by index. All give the same bits.
 
-use super::cells::{Cells, Chunk};
+use super::cells::{Cells, Chunk, Gate};
 use super::grouping::{Grouping, Sizes};
+use super::ranges::Ranges;
 use super::{Task, declare_report, groups};
 use crate::element::Format;
 use crate::error::Result;
@@ -66,11 +67,18 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Resu
                 .set("updates", updates);
         }
         Method::Digits => {
-            let arrays = Cells::words(task, task.results()).map(|words| work.scratch(words));
-            let cells = Cells::new(task, 0..task.results(), arrays);
-            cells.clear(work, report);
-            cells.add(work, &Chunk { first_value: 0, indices, values }, report);
-            cells.finish(work, results);
+            let chunk = Chunk { first_value: 0, indices, values };
+            let in_cells = |work: &mut Work, gate| {
+                let arrays = Cells::words(task, task.results()).map(|words| work.scratch(words));
+                let cells = Cells::new(task, 0..task.results(), arrays).behind(gate);
+                cells.clear(work, report);
+                cells.add(work, &chunk, report);
+                cells.finish(work, results);
+            };
+            match Ranges::of(&work.profile, task) {
+                Some(ranges) => ranges.add_or(work, &chunk, [results, report], in_cells),
+                None => in_cells(work, Gate::OPEN),
+            }
         }
         Method::Sorted => {
             let sizes = Sizes { updates, targets };

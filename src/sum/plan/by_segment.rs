@@ -1,5 +1,6 @@
 //! Reducing segments: a thread takes a short one whole, and long ones are split by position.
 
+use super::cells::Gate;
 use super::{Task, groups};
 use crate::element::Format;
 use crate::error::Result;
@@ -76,11 +77,13 @@ pub(super) fn reduce(
     );
     reducer
         .write(work.dispatch(SumKernel::Finish(total), groups(cell_count)), results)
+        .with(|dispatch| Gate::OPEN.set_on(dispatch))
         .bind("cells", cells)
         .bind("owners", owners)
         .bind("counts", counts)
         .set("width", width)
         .set("cell_count", cell_count)
         .set("first_column", 0)
+        .set("turns", 1)
         .set("owned", true);
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::{REPORT_WORDS, Reducer, Task, groups};
 use crate::element::Format;
-use crate::plan::{Region, Work};
+use crate::plan::{Dispatch, Region, Work};
 use crate::shader::SumKernel;
-use crate::shader::codes::Op;
+use crate::shader::codes::{Op, Total};
 use crate::sum::tuning;
 
-/// Enough to fill a large GPU.
-const BUSY_THREADS: usize = 1 << 18;
+/// So many small or large workgroups of a scatter fill a large GPU.
+const BUSY_GROUPS: [usize; 2] = [1024, 128];
 
 /// The totals of a band of a task's results, which may begin and end inside a row.
 pub(super) struct Cells {
@@ -19,6 +19,22 @@ pub(super) struct Cells {
     totals: Region,
     /// The updates of each row, for a mean.
     counts: Region,
+    gate: Gate,
+}
+
+/// Lets kernels run only if the method of ranges has declined: see `wgsl/sum/parts/gate.wgsl`.
+#[derive(Clone, Copy)]
+pub(super) struct Gate {
+    pub tally: Region,
+    pub declines_from: usize,
+}
+
+impl Gate {
+    pub(super) const OPEN: Self = Self { tally: Region::EMPTY, declines_from: 0 };
+
+    pub(super) fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
+        dispatch.bind("tally", self.tally).set("declines_from", self.declines_from)
+    }
 }
 
 /// Some of a task's values, which may begin and end inside a row, and the indices of those rows.
@@ -39,19 +55,26 @@ impl Cells {
         let rows = if task.reducer.op == Op::Mean { len.min(len / task.width + 2) } else { 0 };
         // Saturates below the top, so that a 32-bit host can still round up and add.
         let totals = len.saturating_mul(task.reducer.total().words()).min(usize::MAX / 2);
+        // One more word says which digits are in use.
+        let totals = totals + usize::from(task.reducer.total() == Total::FloatDigits);
         [totals, rows].map(|words| words.next_multiple_of(4))
     }
 
     /// The arrays have the lengths of [`Self::words`].
     pub(super) fn new(task: Task, band: Range<usize>, [totals, counts]: [Region; 2]) -> Self {
-        Self { task, band, totals, counts }
+        Self { task, band, totals, counts, gate: Gate::OPEN }
+    }
+
+    pub(super) fn behind(self, gate: Gate) -> Self {
+        Self { gate, ..self }
     }
 
     /// Empties the cells and the report.
     pub(super) fn clear(&self, work: &mut Work, report: Region) {
         let mut clear = |cells: Region| {
             let quads = cells.len() / 4;
-            work.dispatch(SumKernel::Clear, groups(quads).max(1))
+            work.dispatch(SumKernel::Clear, groups(quads.div_ceil(SumKernel::CLEARED)).max(1))
+                .with(|dispatch| self.gate.set_on(dispatch))
                 .bind("cells", cells)
                 .bind("report", report)
                 .set("quads", quads);
@@ -76,6 +99,7 @@ impl Cells {
             band: rows_of(&self.band, width),
             totals: self.counts,
             counts: self.counts,
+            gate: self.gate,
         };
         let unread_report = work.scratch(REPORT_WORDS);
         counting.scatter(work, &Chunk { first_value: 0, indices, values: indices }, unread_report);
@@ -87,11 +111,13 @@ impl Cells {
             && work.profile.workgroup_bytes >> 10 >= work.knob(tuning::LARGE_TABLE_KIB);
         let threads = SumKernel::scatter_threads(large);
         let all_rounds = chunk.values.len().div_ceil(SumKernel::ROUND * threads);
-        let rounds = (all_rounds * threads / BUSY_THREADS).min(work.knob(tuning::ROUNDS)).max(1);
+        let rounds =
+            (all_rounds / BUSY_GROUPS[usize::from(large)]).min(work.knob(tuning::ROUNDS)).max(1);
         let kernel = SumKernel::Scatter { total: reducer.total(), large };
         reducer
             .set_on(work.dispatch(kernel, all_rounds.div_ceil(rounds)))
             .effort(8 * SumKernel::ROUND * rounds)
+            .with(|dispatch| self.gate.set_on(dispatch))
             .bind("indices", chunk.indices)
             .bind("values", chunk.values)
             .bind("cells", self.totals)
@@ -109,10 +135,14 @@ impl Cells {
     /// Joins the totals to the band's `results`.
     pub(super) fn finish(&self, work: &mut Work, results: Region) {
         let Task { reducer, width, .. } = self.task;
-        let finish = work.dispatch(SumKernel::Finish(reducer.total()), groups(self.band.len()));
+        let turns = (self.band.len() / work.knob(tuning::FINISHING_THREADS)).clamp(1, 16);
+        let finish = work
+            .dispatch(SumKernel::Finish(reducer.total()), groups(self.band.len().div_ceil(turns)));
+        finish.effort(4 * turns).set("turns", turns);
         reducer
             .write(finish, results)
             .bind("cells", self.totals)
+            .with(|dispatch| self.gate.set_on(dispatch))
             .bind("owners", Region::EMPTY)
             .bind("counts", self.counts)
             .set("width", width)

@@ -4,6 +4,7 @@ pub(super) mod by_index;
 pub(super) mod by_segment;
 mod cells;
 pub(super) mod grouping;
+mod ranges;
 mod reducer;
 pub(super) mod stream;
 #[cfg(test)]

@@ -16,7 +16,7 @@ fn of<K: TestKey>(draw: &mut Draw) {
     let most = draw.most_bound(size_of::<K>());
     let along = draw.size(most);
     let outer = draw.size(most / along.max(1)).max(1);
-    let shape = Shape::new(outer, along, draw.size(most / (outer * along).max(1)).max(1));
+    let shape = Shape::new(outer, along, draw.size(most / (outer * along.max(1))).max(1));
     let len = shape.elements();
     let keys = match draw.rng.bool() {
         true => inputs::keys::<K>(draw.pick(&PATTERNS), len, draw.rng.u64(..)),

@@ -136,7 +136,10 @@ fn sorts_with_bad_offsets<K: TestKey>(gpu: &Context) {
 fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
     let (mut rng, large) = (Rng::with_seed(1), tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, 32)]));
     let small = tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, u32::MAX)]);
-    for (updates, targets, width) in [(100, 9, 1), (4000, 7, 3), (901, 5000, 1), (5, 0, 1)] {
+    let narrow = tuned(gpu, &[(knobs::sum::RANGES_KIB, 32)]);
+    for (updates, targets, width) in
+        [(8192, 300_000, 1), (100, 9, 1), (4000, 7, 3), (901, 5000, 1), (5, 0, 1)]
+    {
         let mut indices = generate::indices(&mut rng, updates, targets.max(1));
         indices[..3].copy_from_slice(&[targets as u32, u32::MAX, 1 << 31]);
         let (old, values) = (
@@ -144,9 +147,8 @@ fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
             generate::words(&mut rng, updates * width),
         );
         let expected = oracle::by_index::<T, R>(&old, &indices, &values, width);
-        for (method, gpu) in
-            drive::methods(updates).map(|method| (method, &small)).chain([(Method::Digits, &large)])
-        {
+        let others = [(Method::Digits, &large), (Method::Ranges, gpu), (Method::Ranges, &narrow)];
+        for (method, gpu) in drive::methods(updates).map(|method| (method, &small)).chain(others) {
             for route in ROUTES {
                 let updates = Updates { indices: &indices, values: &values, width };
                 assert_same_bits(

@@ -14,13 +14,24 @@ pub enum Method {
     Digits,
     Sorted,
     Planned,
+    /// However skewed the indices are. Only sums of single floats have it, on a device with room.
+    Ranges,
 }
 
 impl Method {
     pub fn force(self, gpu: &Context) -> Context {
-        let number = if self == Self::Planned { 0 } else { self as u32 };
-        tuned(gpu, &[(knobs::sum::METHOD, number)])
+        match self {
+            Self::Planned => Self::Chosen.force(gpu),
+            Self::Ranges => tuned(&ranging(gpu), &[(knobs::sum::LONG_RUN_MARGIN, 1 << 20)]),
+            _ => tuned(gpu, &[(knobs::sum::METHOD, self as u32)]),
+        }
     }
+}
+
+/// Offers sums of any size to the method of ranges.
+pub fn ranging(gpu: &Context) -> Context {
+    let sizes = [knobs::sum::RANGES_FROM_UPDATES, knobs::sum::RANGES_FROM_TARGETS];
+    tuned(&Method::Digits.force(gpu), &sizes.map(|knob| (knob, 1)))
 }
 
 /// The direct method loops over every update, and some drivers cap loops.

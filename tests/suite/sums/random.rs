@@ -35,6 +35,7 @@ fn scattering(draw: &mut Draw, width: usize) -> (Method, usize, Vec<u32>) {
         Method::Digits,
         Method::Sorted,
         Method::Planned,
+        Method::Ranges,
     ]);
     // A plan is made whole.
     let most = if method == Method::Planned { draw.most_bound(4) } else { usize::MAX };

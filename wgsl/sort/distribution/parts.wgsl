@@ -14,6 +14,7 @@ struct Params {
 
 var<storage, read_write> survey: array<vec2u>;
 var<storage, read_write> cursors: array<u32>;
+var<storage, read_write> bucket_counts: array<u32>;
 var<storage, read_write> tiles: array<vec4u>;
 
 // The part's first tile, start and length.
@@ -21,6 +22,7 @@ var<workgroup> own_part: vec3u;
 
 // There is a thread for each digit.
 fn kernel(part: u32, thread: u32) {
+    bucket_counts[part * DIGITS + thread] = 0u;
     let count = cursors[spaced(thread)];
     // The survey's verdict counts too, as a timed call counts in spite of it.
     let objects = count > params.longest_part || ties_differ(cursors[MARKS]) || survey[0].y == 0u;

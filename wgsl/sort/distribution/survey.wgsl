@@ -1,4 +1,4 @@
-// One workgroup looks at a few keys from random places. It finds their range, and empties what the next
+// The first workgroup looks at a few keys from random places, and finds their range. All empty what the next
 // kernels count in.
 
 //#import sort/distribution/parts/cursors
@@ -15,6 +15,7 @@ var<storage, read> count: array<u32>;
 var<storage, read_write> survey: Survey;
 var<storage, read_write> table: array<u32>;
 var<storage, read_write> cursors: array<u32>;
+var<storage, read_write> hits: array<u32>;
 var<storage, read_write> batches: array<vec2u>;
 var<storage, read_write> varying_digits: array<u32>;
 
@@ -54,6 +55,8 @@ fn range_of(half: u32, samples: u32) -> Shifted {
 }
 
 fn kernel(group: u32, thread: u32) {
+    hits[group * THREADS + thread] = 0u;
+    if group != 0u { return; }
     var len = params.len;
     if params.counted != 0u { len = min(len, count[params.count_at]); }
     var own: array<Key, ITEMS>;

@@ -11,6 +11,8 @@ var<storage, read_write> cells: array<atomic<u32>>;
 var<workgroup> slot_addresses: array<atomic<u32>, SLOTS>;
 var<workgroup> slot_words: array<atomic<u32>, SLOTS>;
 var<private> slot_salt: u32;
+// A bit for each word of the cells that this thread has changed.
+var<private> words_reached: u32;
 
 fn open_table(group: u32, thread: u32) {
     // Each workgroup hashes differently, so two hot words cannot collide in all of them.
@@ -40,7 +42,10 @@ fn join(cell: u32, word: u32, amount: u32) -> u32 {
         let claim = atomicCompareExchangeWeak(&slot_addresses[slot], NONE, address);
         holder = select(claim.old_value, address, claim.exchanged);
     }
-    if holder != address { return join_global(address, amount); }
+    if holder != address {
+        words_reached |= 1u << word;
+        return join_global(address, amount);
+    }
 //#if TOTAL_WORD
     if is_extreme() { return atomicMax(&slot_words[slot], amount); }
 //#endif
@@ -56,6 +61,7 @@ fn close_table(thread: u32) {
         if amount != 0u { join_global(address, amount); }
 //#else
         while amount != 0u && address < DIGITS * params.cell_count {
+            words_reached |= 1u << (address / params.cell_count);
             amount = carry(join_global(address, amount), amount);
             address += params.cell_count;
         }
@@ -85,6 +91,7 @@ fn deposit(cell: u32, first_digit: u32, amounts: vec3u) {
 //#if TOTAL_FLOAT_DIGITS
 fn deposit_infinities(cell: u32, seen: u32) {
     let address = DIGITS * params.cell_count + cell;
+    words_reached |= select(0u, 1u << DIGITS, seen != 0u);
     // Reading first spares a target full of NaN from contention.
     if seen != 0u && (seen & ~atomicLoad(&cells[address])) != 0u { atomicOr(&cells[address], seen); }
 }
@@ -97,11 +104,11 @@ fn deposit_value(cell: u32, bits: u32) {
         return;
     }
 //#endif
-    var rest = term(bits);
-    while (rest.low | rest.high) != 0u && rest.digit < DIGITS {
-        var carried = 0u;
-        if rest.low != 0u { carried = carry(join(cell, rest.digit, rest.low), rest.low); }
-        rest = Term(rest.digit + 1u, rest.high + carried, 0u);
+    let own = term(bits);
+    var amount = own.high;
+    if own.low != 0u { amount += carry(join(cell, own.digit, own.low), own.low); }
+    for (var digit = own.digit + 1u; amount != 0u && digit < DIGITS; digit++) {
+        amount = carry(join(cell, digit, amount), amount);
     }
 }
 

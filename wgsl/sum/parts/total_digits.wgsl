@@ -26,10 +26,13 @@ struct Term {
 }
 
 //#if TOTAL_FLOAT_DIGITS
-// A mantissa with the sign of `bits`, shifted left by 0 to 31: the low and high words of an i64.
-fn spread(mantissa: u32, bits: u32, shift: u32) -> vec2u {
+fn with_sign_of(mantissa: u32, bits: u32) -> i32 {
     let sign = i32(bits) >> 31u;
-    let value = (i32(mantissa) ^ sign) - sign;
+    return (i32(mantissa) ^ sign) - sign;
+}
+
+// Shifted left by 0 to 31: the low and high words of an i64.
+fn spread(value: i32, shift: u32) -> vec2u {
     return vec2u(u32(value) << shift, u32((value >> 1u) >> (31u - shift)));
 }
 
@@ -40,9 +43,17 @@ fn infinities(bits: u32) -> u32 {
     return PLUS_INFINITY << (bits >> 31u);
 }
 
+// The bit of a total at which a value's mantissa begins.
+fn place_of(bits: u32) -> u32 {
+    return max(exponent_field(bits), 1u) + EXPONENT_TO_PLACE;
+}
+
 fn term(bits: u32) -> Term {
-    let place = max(exponent_field(bits), 1u) + EXPONENT_TO_PLACE;
-    let words = spread(mantissa_of(bits), bits, place & 31u);
+    return term_at(with_sign_of(mantissa_of(bits), bits), place_of(bits));
+}
+
+fn term_at(mantissa: i32, place: u32) -> Term {
+    let words = spread(mantissa, place & 31u);
     // A low word whose top bit is set reads as a negative digit, which the next one makes up for.
     return Term(place >> 5u, words.x, words.y + (words.x >> 31u));
 }

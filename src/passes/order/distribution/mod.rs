@@ -88,8 +88,11 @@ impl Steps {
 
     fn estimate(&self, work: &mut Work, varying_digits: Region) {
         let Self { sorting: Sorting { order, keys, lines, .. }, division, wide, .. } = *self;
+        // The second split has no use for its counts yet.
+        let hits = self.cursors[SECOND];
         let count = if let Lines::Counted(count) = lines { Some(count) } else { None };
-        self.dispatch(work, Kernel::Survey { wide }, 1)
+        self.dispatch(work, Kernel::Survey { wide }, division.parts)
+            .bind("hits", hits)
             .bind("keys", keys)
             .bind("count", count.unwrap_or(Region::EMPTY))
             .bind("table", self.table)
@@ -103,15 +106,16 @@ impl Steps {
         self.dispatch(work, Kernel::Sample { wide }, groups)
             .bind("keys", keys)
             .bind("table", self.table)
-            .bind("cursors", self.cursors[SECOND])
+            .bind("hits", hits)
             .set("order", order)
-            .set("groups", groups)
-            .set("buckets", self.cursors[SECOND].len());
+            .set("hit_slots", hits.len());
         let copies = work.knob(if wide { tuning::MOST_WIDE_COPIES } else { tuning::MOST_COPIES });
         self.dispatch(work, Kernel::Table, 1)
             .bind("table", self.table)
             .set("parts", division.parts)
             .set("samples", groups * Block::SAMPLE.len())
+            .set("hit_slots", hits.len())
+            .set("batch_len", division.batch.len())
             .set("copies", copies)
             .set("integer_bits", if order.format.is_float() { 0 } else { order.format.bits() });
     }
@@ -141,6 +145,7 @@ impl Steps {
         let Division { tile, batch, parts, bucket_bits, .. } = self.division;
         self.dispatch(work, Kernel::Parts, parts)
             .bind("cursors", self.cursors[FIRST])
+            .bind("bucket_counts", self.cursors[SECOND])
             .bind("tiles", self.tiles)
             .set("parts", parts)
             .set("tile_len", tile.len())

@@ -53,10 +53,11 @@ fn within_entry(coordinate: u32) -> u32 {
 }
 
 // After its entries, the table has these counts of samples: those that were seen before in their
-// workgroup, and those that equal their neighbour.
+// workgroup, those that equal their neighbour, and the most that fell into one of the slots of `hits`.
 const REPEATS = ENTRIES;
 const RUNS = ENTRIES + 1u;
-const TALLIES = 2u;
+const MOST_HITS = ENTRIES + 2u;
+const TALLIES = 3u;
 
 // No pattern in the keys can keep step with these.
 fn random_place(number: u32, len: u32) -> u32 {

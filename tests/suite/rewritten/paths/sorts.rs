@@ -1,58 +1,14 @@
-//! Long sorts are right, and take the path that their keys call for. The kernels say which it was.
+//! The distribution sort, and the radix sort behind it.
 
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-
-use rankfold::unstable::{self, knobs, tuned};
+use rankfold::unstable::{knobs, tuned};
 use rankfold::{Argsort, Context, Shape, Sort, SortPairs, Ties};
 
+use super::{BITONIC, DISTRIBUTED, LOOSELY_PACKED, RADIX, SPLIT, gpu, told};
 use crate::order::oracle::{self, Direction, Layout, TestKey};
 use crate::order::runner::{self, check_ranks, check_sorts};
 use crate::order::spreads::{LEN, among, bell, crowded, distributing, drawn};
 use crate::order::spreads::{overflowing, smooth, unsuspecting};
 use crate::support::{ROUTES, Route, assert_same_bits};
-
-const SPLIT: u32 = 1;
-const CELLS: u32 = 2;
-const BITONIC: u32 = 4;
-const LOOSELY_PACKED: u32 = 8;
-const RADIX: u32 = 16;
-const DISTRIBUTED: u32 = SPLIT | CELLS;
-
-/// The first word of the witness gets the steps above. The next two get a bit for each radix pass that
-/// sorts, and for each that only moves.
-fn telling(_: &str, mut wgsl: String) -> String {
-    let pass = "1u << (params.shift / 8u)";
-    let tell = |word: usize, bits: &str| format!("atomicOr(&witness[{word}], {bits});");
-    let step = |step: u32| tell(0, &format!("{step}u"));
-    let before = [
-        ("var moves = split(", step(SPLIT)),
-        ("var own = load(batch, thread);", step(CELLS)),
-        ("blocks.x = 2u * thread -", step(BITONIC)),
-        ("decline();\n    } else", step(LOOSELY_PACKED)),
-        ("rank_digits(worker, stride, counts, &slots);", step(RADIX) + &tell(1, pass)),
-        ("if thread < DIGITS { digit_shifts[thread] = tile.start", tell(2, pass)),
-    ];
-    for (line, telling) in before {
-        wgsl = wgsl.replace(line, &(telling + line));
-    }
-    let binding = wgsl.matches("@binding(").count();
-    format!(
-        "{wgsl}@group(0) @binding({binding}) var<storage, read_write> witness: array<atomic<u32>, 4>;"
-    )
-}
-
-fn gpu() -> MutexGuard<'static, Context> {
-    static GPU: LazyLock<Mutex<Context>> =
-        LazyLock::new(|| Mutex::new(super::open(telling, Some((1, 1)))));
-    GPU.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn told(gpu: &Context, run: impl FnOnce()) -> Vec<u32> {
-    let witness = unstable::witness(gpu).unwrap();
-    gpu.write(&witness, &[0; 4]).unwrap();
-    run();
-    gpu.read(&witness).unwrap()
-}
 
 /// Checks all three sorts, and gives the steps that any took. Whether some batch had to go through the
 /// bitonic network is up to the sample.
@@ -175,11 +131,16 @@ fn the_sample_declines_keys_with_many_copies() {
         assert_eq!(path(gpu, turn, keys), RADIX, "{turn}");
     }
     let with_copies = |copies| drawn(LEN, |rng| rng.u32(..LEN as u32 / copies) as f32 * 0.37);
-    assert_eq!([4, 40].map(|copies| path(gpu, 0, &with_copies(copies))), [DISTRIBUTED, RADIX]);
+    assert_eq!([16, 160].map(|copies| path(gpu, 0, &with_copies(copies))), [DISTRIBUTED, RADIX]);
+    // One key that is common, though not enough to show in the average.
+    let watchful = tuned(gpu, &[(knobs::order::MOST_COPIES, 3)]);
+    let with_one = |copies| among(smooth(LEN), &vec![0.25; copies]);
+    assert_eq!([10, 200].map(|copies| path(&watchful, 0, &with_one(copies))), [DISTRIBUTED, RADIX]);
     // Dense integers are spread by their positions, unless those are neighbours too.
-    let dense = drawn(LEN, |rng| rng.u32(..2000));
+    let dense = drawn(LEN, |rng| rng.u32(..1000));
     assert_eq!(path(gpu, 0, &dense), DISTRIBUTED);
     assert_eq!(path(gpu, 0, &in_order(&dense, Direction::UP)), RADIX);
+    assert_eq!(argsort_path(gpu, &drawn(1_500_000, |rng| rng.u32(..1800))), RADIX);
 }
 
 #[test]
