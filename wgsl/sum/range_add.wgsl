@@ -35,6 +35,7 @@ fn add(slice: Slice, thread: u32, heads: vec4u, all_mantissas: vec4u, are_real: 
     let places = heads & vec4u(low_bits(PLACE_BITS));
     var mantissas = select(vec4u(), all_mantissas, are_real & (seats < vec4u(slice.len)));
     if slice.has_infinities {
+        //#unroll
         for (var i = 0u; i < 4u; i++) {
             if places[i] == NO_PLACE && mantissas[i] != 0u {
                 atomicOr(&planes[slice.digits * slice.len + seats[i]], mantissas[i]);

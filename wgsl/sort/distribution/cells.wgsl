@@ -76,7 +76,7 @@ fn store_keys(batch: vec2u, thread: u32, own: Entries, lost: Lost, order: u32) {
 // The least key, and how far the greatest is above that.
 fn extent(own: Entries) -> array<Key, 2> {
     var least = LAST_KEY;
-    var most = Key();
+    var most = Key(0u);
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         least = lesser(least, own[i].key);
@@ -98,7 +98,7 @@ fn extent(own: Entries) -> array<Key, 2> {
 // free for the leading bits of the position, so that equal keys do not share a cell.
 fn cells_of(own: Entries, thread: u32, line_len: u32) -> Words {
     let found = extent(own);
-    let span = found[1] | successor(Key());
+    let span = found[1] | successor(Key(0u));
     let shift = leading_zeros(span);
     let free_bits = max(shift, select(16u, 48u, WIDE)) % 16u;
     let stretch = (CELLS << 16u) / (((upper_word_after(span, shift) >> 16u) | low_bits(free_bits)) + 1u);

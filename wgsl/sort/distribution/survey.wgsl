@@ -38,7 +38,7 @@ struct Shifted {
 
 fn range_of(half: u32, samples: u32) -> Shifted {
     let halving = key_of_words(halving_bit(params.order), 0u);
-    let floor = select(Key(), halving, half != 0u);
+    let floor = select(Key(0u), halving, half != 0u);
     let ceiling = floor | (counted_bits(params.order) & ~halving);
     var low = floor;
     var high = ceiling;
@@ -51,7 +51,7 @@ fn range_of(half: u32, samples: u32) -> Shifted {
         high = excess(ceiling, excess(excess(ceiling, most), margin));
     }
     let reach = excess(high, low);
-    return Shifted(Range(low, reach), leading_zeros(successor(Key()) | reach) - upper_word(halving) / SIGN_BIT);
+    return Shifted(Range(low, reach), leading_zeros(successor(Key(0u)) | reach) - upper_word(halving) / SIGN_BIT);
 }
 
 fn kernel(group: u32, thread: u32) {

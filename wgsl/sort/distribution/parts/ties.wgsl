@@ -13,12 +13,12 @@ const USUAL_NAN = select(NAN_BITS, 0x7ff80000u, WIDE);
 // `other` is any one key, the same for all.
 fn marks_of(raw: Key, other: Key, order: u32) -> u32 {
     if !is_of_floats(order) {
-        return select(PLUS_ZERO | MINUS_ZERO, 0u, same((raw ^ other) & ~counted_bits(order), Key()));
+        return select(PLUS_ZERO | MINUS_ZERO, 0u, same((raw ^ other) & ~counted_bits(order), Key(0u)));
     }
     let size = raw & ~key_of_words(SIGN_BIT, 0u);
     let sign = upper_word(raw) >> 31u;
     let as_nan = select(PLUS_NAN | MINUS_NAN, PLUS_NAN << sign, same(size, key_of_words(USUAL_NAN, 0u)));
-    let as_number = select(0u, PLUS_ZERO << sign, same(size, Key()));
+    let as_number = select(0u, PLUS_ZERO << sign, same(size, Key(0u)));
     return select(as_number, as_nan, same(ordered(raw, order), nan_key(order)));
 }
 
