@@ -21,7 +21,7 @@ crate::plan::knobs! {
     /// The most workgroup memory in which a range is added up: 32 or 48.
     RANGES_KIB = "sum-ranges-kib", 48;
     /// A range's run in a tile is long from three times the average and so many updates more.
-    LONG_RUN_MARGIN = "sum-long-run-margin", 32;
+    LONG_RUN_MARGIN = "sum-long-run-margin", 16;
     /// The most rounds of four values that a thread scatters before its table is emptied.
     ROUNDS = "sum-rounds", 32;
     /// With more cells than these threads, each finishes several. Few cost little behind a shut gate.

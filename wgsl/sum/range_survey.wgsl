@@ -40,7 +40,7 @@ fn kernel(group: u32, thread: u32) {
     if thread == 0u {
         let declines = 2u * atomicLoad(&fullest) >= params.long_from;
         verdict[0] = u32(declines);
-        tally[0] = vec2u(select(0u, params.updates, declines), 0u);
+        tally[0] = vec2u(select(0u, SIGN_BIT, declines), 0u);
         report[params.report_at] = 0u;
         report[params.report_at + 1u] = ALL_BITS;
     }

@@ -43,8 +43,8 @@ async fn reduce_all_targets(
     indices: Indices<'_>,
     values: &[u32],
 ) -> Result<Skipped> {
-    let call = Call::new(gpu, |work: &mut Work| by_index::plan(work, task, true));
-    if !call.fits_budget() {
+    let call = || Call::new(gpu, |work: &mut Work| by_index::plan(work, task, true));
+    if !call().fits_budget() {
         return stream::reduce(
             gpu,
             task,
@@ -55,11 +55,19 @@ async fn reduce_all_targets(
         )
         .await;
     }
-    let mut job = call.start().await?;
-    upload_operands(&mut job, task, results, values).await?;
-    job.upload("indices", indices.indices).await?;
-    job.submit(Part::whole(task.updates)).await?;
-    let skipped = indices.review(&mut job, task.targets).await?;
+    let (mut job, skipped) = loop {
+        let reduced = async {
+            let mut job = call().start().await?;
+            upload_operands(&mut job, task, results, values).await?;
+            job.upload("indices", indices.indices).await?;
+            job.submit(Part::whole(task.updates)).await?;
+            indices.review(&mut job, task.targets).await.map(|skipped| (job, skipped))
+        };
+        match reduced.await {
+            Ok(reduced) => break reduced,
+            Err(error) => call().retreat_from(error)?,
+        }
+    };
     job.download("results", results).await?;
     job.finish().await.map(|()| skipped)
 }

@@ -14,8 +14,8 @@ const FEWEST_RANGES: usize = 256;
 /// The words of a total that most values need: two digits, and one for their carries.
 const USUAL_WORDS: usize = 3;
 const TILES_A_GROUP: usize = 4;
-/// The GPU declines if one update in so many lies in a long run.
-const RARE: usize = 64;
+/// The GPU declines if so many updates lie in long runs. A few threads would be left with them all.
+const IN_LONG_RUNS: usize = 1024;
 
 /// How the targets of a task are divided.
 #[derive(Clone, Copy)]
@@ -54,8 +54,7 @@ impl Ranges {
         [results, report]: [Region; 2],
         cells: impl FnOnce(&mut Work, Gate),
     ) {
-        let declines_from = self.task.updates.div_ceil(RARE);
-        let gate = Gate { tally: work.scratch(2), declines_from };
+        let gate = Gate { tally: work.scratch(2), declines_from: IN_LONG_RUNS };
         work.scope(|work| {
             let split = self.split(work, chunk, report, gate.tally);
             work.unless_idle(SumKernel::RangeSplit, |work| self.add(work, split, results, gate));

@@ -3,11 +3,13 @@
 use pollster::block_on;
 use rankfold::unstable::{cut_short, knobs, submissions, tuned};
 use rankfold::{
-    Context, Error, Result, Rolling, SegmentStatistic, SegmentSum, Shape, Sort, SortPairs, Stack,
-    Statistic, Trim,
+    Context, Error, IndexSum, Result, Rolling, SegmentStatistic, SegmentSum, Shape, Sort,
+    SortPairs, Stack, Statistic, Trim,
 };
 
-use crate::support::{assert_same_bits, callers, open, portable, portable_options};
+use crate::order::spreads;
+use crate::sums::drive;
+use crate::support::{assert_same_bits, callers, native, open, portable, portable_options};
 use crate::tour::{self, Call, STOPS, Way};
 
 /// With the pace out of play, a call makes the same submissions each time.
@@ -161,4 +163,22 @@ fn a_new_context_cuts_up_a_large_window_before_it_knows_the_pace() {
         submissions(&gpu) - before
     });
     assert!(cut > whole, "{cut} against {whole}");
+}
+
+/// Only timed submissions do the work that the GPU has declined, so one dispatch may do a part of it.
+#[test]
+fn declined_work_is_right_however_its_submissions_are_cut() {
+    let cuts = [(knobs::host::SUBMISSION_MS, 0), (knobs::host::LEAST_GROUPS, 3)];
+    let gpu = tuned(&spreads::distributing(&drive::ranging(native())), &cuts);
+    let keys = spreads::drawn(spreads::LEN, |rng| rng.u32(..16) << 28);
+    let mut expected = keys.clone();
+    expected.sort_unstable();
+    for _ in 0..4 {
+        let mut sorted = keys.clone();
+        Sort::new(&gpu).run(&mut sorted).unwrap();
+        assert!(sorted == expected);
+        let mut sum = [0.0];
+        IndexSum::new(&gpu).run(&mut sum, &[0; 100_000], &[0.5; 100_000]).unwrap();
+        assert_eq!(sum, [50_000.0]);
+    }
 }

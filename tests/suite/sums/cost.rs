@@ -67,3 +67,14 @@ fn prepared_work_creates_no_buffer_after_its_first_frame() {
     assert_eq!(memory_use(&gpu).scratch_bytes, scratch);
     assert_eq!(frame(), (8000, created));
 }
+
+#[test]
+fn a_sum_makes_do_with_digits_once_memory_has_run_out() {
+    let gpu = super::drive::ranging(&open(Default::default()));
+    let indices = Vec::from_iter((0..200_000).map(|at| at % 100));
+    // Room for the indices, but not for them and the values together.
+    rankfold::unstable::refuse_allocations_over(&gpu, 6 * indices.len() as u64);
+    let mut sums = [0.0; 100];
+    IndexSum::new(&gpu).run(&mut sums, &indices, &vec![0.5; indices.len()]).unwrap();
+    assert_eq!(sums, [1000.0; 100]);
+}

@@ -24,8 +24,9 @@ var<workgroup> own_part: vec3u;
 fn kernel(part: u32, thread: u32) {
     bucket_counts[part * DIGITS + thread] = 0u;
     let count = cursors[spaced(thread)];
-    // The survey's verdict counts too, as a timed call counts in spite of it.
-    let objects = count > params.longest_part || ties_differ(cursors[MARKS]) || survey[0].y == 0u;
+    // Of keys that were declined before, timed submissions have counted some or all.
+    let len = survey[0].y;
+    let objects = count > params.longest_part || ties_differ(cursors[MARKS]) || len == 0u;
     // Objections are added up above the tiles.
     let listed = workgroup_scan(thread, select((count + params.tile_len - 1u) / params.tile_len, 1u << 23u, objects));
     let placed = workgroup_scan(thread, count);
@@ -33,7 +34,7 @@ fn kernel(part: u32, thread: u32) {
     if thread == part {
         own_part = select(vec3u(listed.before, placed.before, count), vec3u(), declines);
         cursors[spaced(part) + TO_CURSOR] = own_part.y;
-        if declines && placed.total != 0u { survey[0] = vec2u(placed.total, 0u); }
+        if declines && len != 0u { survey[0] = vec2u(len, 0u); }
     }
     workgroupBarrier();
     for (var done = thread * params.tile_len; done < own_part.z; done += THREADS * params.tile_len) {

@@ -122,8 +122,8 @@ fn skewed_indices_are_declined_by_the_survey_or_else_by_the_split() {
         (drawn(len, |rng| rng.f32().powi(-5) as u32 % 20_000), SCATTER),
         (Vec::from_iter((0..len as u32).map(|at| at / 5)), SCATTER),
         // The survey does not look at the start.
-        (starting(7, 1400), IN_RANGES),
-        (starting(7, 1700), RANGE_SPLIT | SCATTER),
+        (starting(7, 900), IN_RANGES),
+        (starting(7, 1024), RANGE_SPLIT | SCATTER),
         (starting(u32::MAX, len / 2), IN_RANGES),
     ];
     for (turn, (indices, steps)) in cases.into_iter().enumerate() {
