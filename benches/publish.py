@@ -20,6 +20,7 @@ CHARTED = {
     "pairs-wall/2^24": "sort 2^24 pairs, beside wgpu's best",
     "pairs/2^24": "sort 2^24 pairs",
     "keys/2^26": "sort 2^26 keys",
+    "keys/2^24-u64": "sort 2^24 64-bit keys",
     "top-k/100-of-2^24": "top 100 of 2^24",
     "sums/uniform-2^20-bins": "exact index sum, uniform",
     "sums/zipf": "exact index sum, Zipf",

@@ -22,7 +22,7 @@ pub(crate) struct Block {
 
 /// The first fits WebGPU's default limits. A larger tile writes longer runs, which memory prefers.
 pub(crate) const TILES: [Block; 2] = [Block::new(256, 12), Block::new(512, 10)];
-/// The first fits those limits with any keys and payloads, and the last is for very long lines.
+/// The first fits those limits with wide keys and payloads, and the last is for very long lines.
 pub(crate) const BATCHES: [Block; 3] =
     [Block::new(128, 6), Block::new(128, 12), Block::new(256, 12)];
 
@@ -90,7 +90,8 @@ impl DistributionKernel {
             for &moved in Moved::ALL {
                 all.extend(TILES.map(|tile| Self::Scatter { wide, tile, moved }));
                 let [_, usual, long] = BATCHES.map(|batch| batch.batch_bytes(wide, moved));
-                let planned = BATCHES.into_iter().zip([usual > ROOM.0, true, long <= ROOM.1]);
+                let planned =
+                    BATCHES.into_iter().zip([wide && usual > ROOM.0, true, long <= ROOM.1]);
                 let planned = planned.filter(|&(_, is_planned)| is_planned);
                 all.extend(planned.map(|(batch, _)| Self::Cells { wide, batch, moved }));
             }

@@ -36,7 +36,7 @@ fn finish(cell: u32, reached: u32) {
 fn kernel(group: u32, thread: u32) {
     if !is_declined() { return; }
     var reached = ALL_BITS;
-    if TOTAL_FLOAT_DIGITS && params.owned == 0u { reached = cells[WORDS * params.cell_count]; }
+    if TOTAL_FLOAT_DIGITS && params.owned == 0u && params.cell_count >= MANY_CELLS { reached = cells[WORDS * params.cell_count]; }
     let end = min((group + 1u) * params.turns * THREADS, params.cell_count);
     for (var cell = group * params.turns * THREADS + thread; cell < end; cell += THREADS) {
         finish(cell, reached);

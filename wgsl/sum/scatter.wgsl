@@ -59,9 +59,8 @@ fn kernel(group: u32, thread: u32) {
 
     close_table(thread);
 //#if TOTAL_FLOAT_DIGITS
-    // The word after the cells spares finish.wgsl the digits that nothing reached.
     let last = WORDS * params.cell_count;
-    if (words_reached & ~atomicLoad(&cells[last])) != 0u { atomicOr(&cells[last], words_reached); }
+    if params.cell_count >= MANY_CELLS && (words_reached & ~atomicLoad(&cells[last])) != 0u { atomicOr(&cells[last], words_reached); }
 //#endif
     if skipped != 0u {
         atomicAdd(&report[params.report_at], skipped);

@@ -17,7 +17,8 @@ struct Pass {
 }
 
 fn this_pass() -> Pass {
-    let agreed = ~varying_digits[0] & params.informed;
+    var agreed = params.informed;
+    if agreed != 0u { agreed &= ~varying_digits[0]; }
     let own = params.shift / 8u;
     let free = agreed & params.optional;
     // Passes pair off from the start of each run of them.

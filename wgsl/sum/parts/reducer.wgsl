@@ -16,6 +16,8 @@ struct Params {
 }
 
 const NONE = 0xffffffffu;
+// From so many cells of floats, a word after them says which digits are in use, and only those are read.
+const MANY_CELLS = 8000u;
 
 fn is_extreme() -> bool {
     return (params.op == OP_MIN) | (params.op == OP_MAX);

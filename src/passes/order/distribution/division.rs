@@ -52,10 +52,13 @@ impl Division {
         let tile = TILES.into_iter().rfind(fits)?;
 
         let [short, usual, long] = BATCHES;
+        // In short batches, narrow pairs lose to the radix sort.
+        let short = wide.then_some(short);
         let shortest_bucket = len / (DIGITS * DIGITS);
         let is_long = shortest_bucket > usual.len() / 3 || profile.get(tuning::LONG_BATCHES) != 0;
-        let batch = [long, usual, short]
+        let batch = [long, usual]
             .into_iter()
+            .chain(short)
             .skip(usize::from(!is_long))
             .find(|batch| batch.batch_bytes(wide, moved) <= room)
             // Longer buckets would often overflow.

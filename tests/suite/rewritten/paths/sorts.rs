@@ -70,11 +70,15 @@ fn smooth_integers_are_distributed() {
 #[test]
 fn every_size_of_tile_and_batch() {
     let gpu = gpu();
-    for knob in [(knobs::order::DISTRIBUTION_KIB, 16), (knobs::order::LONG_BATCHES, 1)] {
+    // In little memory, narrow pairs go to the radix sort.
+    for (knob, narrow) in [
+        ((knobs::order::DISTRIBUTION_KIB, 16), DISTRIBUTED | RADIX),
+        ((knobs::order::LONG_BATCHES, 1), DISTRIBUTED),
+    ] {
         let gpu = &tuned(&distributing(&gpu), &[knob]);
         // Whole tiles of both sizes, and one key more.
         for (turn, len) in [15_360, 15_361].into_iter().enumerate() {
-            assert_eq!(path(gpu, turn, &smooth(len)), DISTRIBUTED, "{knob:?}");
+            assert_eq!(path(gpu, turn, &smooth(len)), narrow, "{knob:?}");
             assert_eq!(path(gpu, turn, &drawn(len, bell)), DISTRIBUTED, "{knob:?}");
         }
     }

@@ -96,13 +96,20 @@ fn only_sizes_that_gain_are_offered() {
         (knobs::sum::FINISHING_THREADS, 3000),
     ];
     let gpu = &tuned(&gpu, &limits);
-    let paths = [(8999, 8192), (9000, 8191), (9000, 8192), (9000, 10_000), (9000, 10_001)].map(
-        |(len, targets)| {
-            let values = terms(Terms::Ordinary, len, 0);
-            path(gpu, len, &vec![0.0; targets], &uniform(len, targets), &values)
-        },
-    );
-    assert_eq!(paths, [SCATTER, SCATTER, IN_RANGES, IN_RANGES, SCATTER]);
+    let paths = [
+        (8999, 8192),
+        (9000, 7999),
+        (9000, 8000),
+        (9000, 8191),
+        (9000, 8192),
+        (9000, 10_000),
+        (9000, 10_001),
+    ]
+    .map(|(len, targets)| {
+        let values = terms(Terms::Ordinary, len, 0);
+        path(gpu, len, &vec![0.0; targets], &uniform(len, targets), &values)
+    });
+    assert_eq!(paths, [SCATTER, SCATTER, SCATTER, SCATTER, IN_RANGES, IN_RANGES, SCATTER]);
 }
 
 #[test]
