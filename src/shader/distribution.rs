@@ -21,7 +21,7 @@ pub(crate) struct Block {
 }
 
 /// The first fits WebGPU's default limits. A larger tile writes longer runs, which memory prefers.
-pub(crate) const TILES: [Block; 2] = [Block::new(256, 12), Block::new(512, 10)];
+const TILES: [Block; 2] = [Block::new(256, 12), Block::new(512, 10)];
 /// The first fits those limits with wide keys and payloads, and the last is for very long lines.
 pub(crate) const BATCHES: [Block; 3] =
     [Block::new(128, 6), Block::new(128, 12), Block::new(256, 12)];
@@ -34,6 +34,11 @@ impl Block {
 
     const fn new(threads: usize, items: usize) -> Self {
         Self { threads, items }
+    }
+
+    /// The tiles of a `Scatter`. Narrow pairs lose to the radix sort on a device that has only the small one.
+    pub(crate) fn tiles(wide: bool, moved: Moved) -> impl DoubleEndedIterator<Item = Self> {
+        TILES.into_iter().skip(usize::from(!wide && moved == Moved::Pairs))
     }
 
     pub(crate) fn len(self) -> usize {
@@ -88,7 +93,11 @@ impl DistributionKernel {
             all.extend([Self::Survey { wide }, Self::Sample { wide }]);
             all.extend(TILES.map(|tile| Self::Count { wide, tile }));
             for &moved in Moved::ALL {
-                all.extend(TILES.map(|tile| Self::Scatter { wide, tile, moved }));
+                all.extend(Block::tiles(wide, moved).map(|tile| Self::Scatter {
+                    wide,
+                    tile,
+                    moved,
+                }));
                 let [_, usual, long] = BATCHES.map(|batch| batch.batch_bytes(wide, moved));
                 let planned =
                     BATCHES.into_iter().zip([wide && usual > ROOM.0, true, long <= ROOM.1]);

@@ -3,7 +3,7 @@
 use crate::passes::order::{Payload, Sorting, tuning};
 use crate::plan::Profile;
 use crate::shader::codes::Moved;
-use crate::shader::distribution::{BATCHES, Block, TILES};
+use crate::shader::distribution::{BATCHES, Block};
 use crate::shader::sort::DIGITS;
 
 /// With no more bits than these, the radix sort makes as few trips through memory.
@@ -49,16 +49,13 @@ impl Division {
         };
         let room = profile.workgroup_bytes.min(profile.get(tuning::DISTRIBUTION_KIB) << 10);
         let fits = |tile: &Block| tile.tile_bytes() <= room && tile.threads <= profile.max_threads;
-        let tile = TILES.into_iter().rfind(fits)?;
+        let tile = Block::tiles(wide, moved).rfind(fits)?;
 
         let [short, usual, long] = BATCHES;
-        // In short batches, narrow pairs lose to the radix sort.
-        let short = wide.then_some(short);
         let shortest_bucket = len / (DIGITS * DIGITS);
         let is_long = shortest_bucket > usual.len() / 3 || profile.get(tuning::LONG_BATCHES) != 0;
-        let batch = [long, usual]
+        let batch = [long, usual, short]
             .into_iter()
-            .chain(short)
             .skip(usize::from(!is_long))
             .find(|batch| batch.batch_bytes(wide, moved) <= room)
             // Longer buckets would often overflow.
