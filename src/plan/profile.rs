@@ -27,7 +27,7 @@ pub(crate) struct Profile {
     /// Whether each kernel with subgroups that has been tried on this device passed.
     pub trials: Arc<HashMap<Kernel, bool>>,
     pub trusts_untried: bool,
-    /// Whether memory has run out, so that no speed is worth more scratch.
+    /// Whether memory is short, so that no speed is worth more scratch.
     pub is_frugal: bool,
     pub knobs: Arc<[(Knob, u32)]>,
 }

@@ -43,8 +43,15 @@ async fn reduce_all_targets(
     indices: Indices<'_>,
     values: &[u32],
 ) -> Result<Skipped> {
-    let call = || Call::new(gpu, |work: &mut Work| by_index::plan(work, task, true));
-    if !call().fits_budget() {
+    let call = |is_frugal: bool| {
+        Call::new(gpu, move |work: &mut Work| {
+            work.profile.is_frugal |= is_frugal;
+            by_index::plan(work, task, true)
+        })
+    };
+    // Streaming costs more than a method with less scratch does.
+    let Some(is_frugal) = [false, true].into_iter().find(|&frugal| call(frugal).fits_budget())
+    else {
         return stream::reduce(
             gpu,
             task,
@@ -54,10 +61,10 @@ async fn reduce_all_targets(
             Part::whole(task.updates),
         )
         .await;
-    }
+    };
     let (mut job, skipped) = loop {
         let reduced = async {
-            let mut job = call().start().await?;
+            let mut job = call(is_frugal).start().await?;
             upload_operands(&mut job, task, results, values).await?;
             job.upload("indices", indices.indices).await?;
             job.submit(Part::whole(task.updates)).await?;
@@ -65,7 +72,7 @@ async fn reduce_all_targets(
         };
         match reduced.await {
             Ok(reduced) => break reduced,
-            Err(error) => call().retreat_from(error)?,
+            Err(error) => call(is_frugal).retreat_from(error)?,
         }
     };
     job.download("results", results).await?;

@@ -111,8 +111,10 @@ impl Cells {
             && work.profile.workgroup_bytes >> 10 >= work.knob(tuning::LARGE_TABLE_KIB);
         let threads = SumKernel::scatter_threads(large);
         let all_rounds = chunk.values.len().div_ceil(SumKernel::ROUND * threads);
-        let rounds =
-            (all_rounds / BUSY_GROUPS[usize::from(large)]).min(work.knob(tuning::ROUNDS)).max(1);
+        // In whole waves of workgroups: a few more would leave most of the GPU waiting for them.
+        let busy = BUSY_GROUPS[usize::from(large)];
+        let turns = all_rounds.div_ceil(busy).max(1);
+        let rounds = turns.div_ceil(turns.div_ceil(work.knob(tuning::ROUNDS).max(1)));
         let kernel = SumKernel::Scatter { total: reducer.total(), large };
         reducer
             .set_on(work.dispatch(kernel, all_rounds.div_ceil(rounds)))

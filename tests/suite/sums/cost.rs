@@ -1,8 +1,9 @@
 //! What recorded work may allocate.
 
-use rankfold::unstable::memory_use;
+use rankfold::unstable::{knobs, memory_use, submissions, tuned};
 use rankfold::{Context, IndexCount, IndexMax, IndexMean, IndexSum, SegmentMean};
 
+use super::drive::{Method, ranging};
 use crate::support::{native, open, portable, portable_options, submit};
 
 fn sizes() -> impl Iterator<Item = usize> + Clone {
@@ -70,11 +71,26 @@ fn prepared_work_creates_no_buffer_after_its_first_frame() {
 
 #[test]
 fn a_sum_makes_do_with_digits_once_memory_has_run_out() {
-    let gpu = super::drive::ranging(&open(Default::default()));
+    let gpu = ranging(&open(Default::default()));
     let indices = Vec::from_iter((0..200_000).map(|at| at % 100));
     // Room for the indices, but not for them and the values together.
     rankfold::unstable::refuse_allocations_over(&gpu, 6 * indices.len() as u64);
     let mut sums = [0.0; 100];
     IndexSum::new(&gpu).run(&mut sums, &indices, &vec![0.5; indices.len()]).unwrap();
     assert_eq!(sums, [1000.0; 100]);
+}
+
+#[test]
+fn the_scratch_of_ranges_sends_no_sum_into_streaming() {
+    let gpu = tuned(&open(Default::default()), &[(knobs::host::SUBMISSION_MS, 1 << 30)]);
+    // Room for the indices and values, but not twice.
+    gpu.set_memory_budget(16 << 20).unwrap();
+    let indices = Vec::from_iter((0..1_000_000).map(|at| at % 100));
+    let [in_digits, in_ranges] = [Method::Digits.force(&gpu), ranging(&gpu)].map(|gpu| {
+        let (mut sums, before) = ([0.0; 100], submissions(&gpu));
+        IndexSum::new(&gpu).run(&mut sums, &indices, &vec![0.5; indices.len()]).unwrap();
+        assert_eq!(sums, [5000.0; 100]);
+        submissions(&gpu) - before
+    });
+    assert_eq!(in_ranges, in_digits);
 }
