@@ -1,6 +1,9 @@
 # shellcheck shell=sh
 # Sourced by demo.sh and test.sh, from the repository's root: installs what this machine lacks.
 
+# With RUST_BACKTRACE set, a debug build of wgpu captures a backtrace at every lock. Panics keep theirs.
+export RUST_LIB_BACKTRACE=0
+
 fail() {
     echo "error: $*" >&2
     exit 1

@@ -96,6 +96,7 @@ fn in_use(gpu: &Context) -> [u64; 3] {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `drivers` runs it"]
 fn memory_stays_flat_over_ten_thousand_calls_of_varying_size() {
     let gpu = callers();
     gpu.release_memory();

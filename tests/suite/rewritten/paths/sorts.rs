@@ -31,6 +31,7 @@ fn clusters(width: u32) -> Vec<f32> {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn smooth_floats_are_distributed() {
     let gpu = gpu();
     let gpu = &distributing(&gpu);
@@ -54,6 +55,7 @@ fn smooth_floats_are_distributed() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn smooth_integers_are_distributed() {
     let gpu = gpu();
     let gpu = &distributing(&gpu);
@@ -68,6 +70,7 @@ fn smooth_integers_are_distributed() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn every_size_of_tile_and_batch() {
     let gpu = gpu();
     // In little memory, narrow pairs go to the radix sort.
@@ -85,6 +88,7 @@ fn every_size_of_tile_and_batch() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn each_width_has_its_shortest_line() {
     let gpu = gpu();
     let shortest = [
@@ -97,6 +101,7 @@ fn each_width_has_its_shortest_line() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn crowds_on_both_sides_of_the_bitonic_network() {
     let gpu = gpu();
     let gpu = &unsuspecting(&gpu);
@@ -113,6 +118,7 @@ fn crowds_on_both_sides_of_the_bitonic_network() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn the_sample_declines_keys_with_many_copies() {
     let gpu = gpu();
     let gpu = &distributing(&gpu);
@@ -148,6 +154,7 @@ fn the_sample_declines_keys_with_many_copies() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn the_counts_decline_what_the_sample_missed() {
     let gpu = gpu();
     let gpu = &unsuspecting(&gpu);
@@ -160,6 +167,7 @@ fn the_counts_decline_what_the_sample_missed() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn ties_that_differ_are_declined_only_in_place() {
     let gpu = gpu();
     let gpu = &distributing(&gpu);
@@ -174,6 +182,7 @@ fn ties_that_differ_are_declined_only_in_place() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn bits_that_do_not_count_are_kept() {
     let gpu = gpu();
     let gpu = &distributing(&gpu);
@@ -198,6 +207,7 @@ fn bits_that_do_not_count_are_kept() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn counts_and_ranks_are_distributed_but_not_several_lines() {
     let gpu = gpu();
     let (gpu, keys) = (&distributing(&gpu), smooth(30_000));
@@ -221,6 +231,7 @@ fn counts_and_ranks_are_distributed_but_not_several_lines() {
 }
 
 #[test]
+#[ignore = "it compiles the sorts anew: the stage `rewritten` runs it"]
 fn digits_that_all_keys_agree_on_are_not_sorted_by() {
     let gpu = gpu();
     // The digits that vary, and those whose passes only move: in place, and in an argsort.
