@@ -44,6 +44,7 @@ fn the_distribution_sort_with_the_adapters_limits() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `drivers` runs it"]
 fn the_distribution_sort_with_default_limits() {
     block_on(tour::distribution::every_path(portable()));
 }
