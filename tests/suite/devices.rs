@@ -39,6 +39,7 @@ fn the_digest_through_the_smallest_staging_buffers() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `drivers` runs it"]
 fn the_distribution_sort_with_the_adapters_limits() {
     block_on(tour::distribution::every_path(native()));
 }
