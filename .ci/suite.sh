@@ -8,7 +8,7 @@ suite=$(cargo test --features cli --test suite --no-run 2>&1 | sed -n 's/.*Execu
 
 TIMEFORMAT="Took %0R s, and %0U s of CPU."
 
-# Runs the tests that match any filter. Usage: run_suite DRIVER SUBGROUP_SIZE CHECKS FILTER...
+# Runs the tests that match any filter, ignored or not. Usage: run_suite DRIVER SUBGROUP_SIZE CHECKS FILTER...
 # A subgroup size of 0 leaves subgroups off. CHECKS is 1 to keep naga's runtime checks.
 run_suite() {
     local driver=$1 size=$2 checks=$3 filter
@@ -19,6 +19,8 @@ run_suite() {
         [[ $filter == --* || $("$suite" --list "$filter") == *': test'* ]] ||
             fail "no test matches $filter"
     done
+    # The test harness refuses the two flags together.
+    [[ $1 == --ignored ]] || set -- --include-ignored "$@"
     time LP_NATIVE_VECTOR_WIDTH=$((32 * (size ? size : 8))) \
         RANKFOLD_TEST_SUBGROUP=$size RANKFOLD_TEST_CHECKS=$checks \
         "$suite" --quiet --skip cli:: "$@"
