@@ -38,8 +38,16 @@ impl Dispatch {
     }
 
     pub(crate) fn new(kernel: Kernel, groups: usize) -> Self {
-        let (has_shortcuts, pacer, arrays, params) = Default::default();
-        Self { kernel, groups, effort: USUAL_EFFORT, has_shortcuts, pacer, arrays, params }
+        let (arrays, params) = (Vec::with_capacity(8), Vec::with_capacity(24));
+        Self {
+            kernel,
+            groups,
+            effort: USUAL_EFFORT,
+            has_shortcuts: false,
+            pacer: None,
+            arrays,
+            params,
+        }
     }
 
     pub(super) fn paced_as(&self) -> Kernel {
@@ -103,16 +111,12 @@ impl Dispatch {
         Slice { groups, thorough, .. }: &Slice<'_>,
         words: &mut Vec<u32>,
     ) -> Result<()> {
-        let declared = interface.params.iter().filter_map(|param| match param {
-            Param::Named(name) => Some(name.as_str()),
-            _ => None,
-        });
-        self.check_declared(&self.params, declared)?;
         for (at, array) in interface.arrays.iter().enumerate() {
             if leads[at] != 0 && !interface.params.contains(&Param::Lead(at)) {
                 return Err(self.lacks(&format!("{}_at", array.name)));
             }
         }
+        let mut unused = self.params.len();
         for param in &interface.params {
             match param {
                 Param::Named(name) => {
@@ -121,6 +125,7 @@ impl Dispatch {
                     given.peek().ok_or_else(|| self.lacks(name))?;
                     for (_, value) in given {
                         words.push(value.ok_or_else(|| self.lacks(name))?);
+                        unused -= 1;
                     }
                 }
                 Param::Lead(array) => words.push(leads[*array]),
@@ -130,7 +135,12 @@ impl Dispatch {
                 Param::Padding => words.push(0),
             }
         }
-        Ok(())
+        let declared = interface.params.iter().filter_map(|param| match param {
+            Param::Named(name) => Some(name.as_str()),
+            _ => None,
+        });
+        // The search is slow enough to show in a short call.
+        if unused == 0 { Ok(()) } else { self.check_declared(&self.params, declared) }
     }
 
     fn check_declared<'a, T>(
