@@ -45,10 +45,7 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         uniform.whole_range("uniform-whole-range"),
         Scatter { bins: 256, ..uniform }.whole_range("256-bins-whole-range"),
         Scatter { spread: Spread::OneTarget, ..uniform }.whole_range("one-target-whole-range"),
-        uniform.beside_torch("uniform-normal-values", move |bench| {
-            let values = data::sample(n, 2, |rng| data::normal(rng) as f32);
-            uniform.time(bench, false, &values, Scatter::exact_sums)
-        }),
+        uniform.of_normal_values("uniform-normal-values"),
         Scatter { bins: 1 << 13, ..uniform }.case("uniform-2^13-bins"),
         Scatter { bins: 1 << 16, ..uniform }.case("uniform-2^16-bins"),
         Scatter { bins: n, ..uniform }.case("uniform-2^24-bins"),
@@ -57,11 +54,13 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         rows.planned("rows-64-planned"),
         Scatter { width: 8, ..rows }.case("rows-8"),
         normals.case("rows-3"),
+        normals.of_normal_values("rows-3-normal-values"),
         normals.planned("rows-3-planned"),
         Scatter { n: 100, bins: 100, ..uniform }.case("100-into-100"),
         Scatter { bins: 1000, ..few }.case("1000-into-1000"),
         Scatter { bins: scale.of(30_000_000), ..few }.case("1000-into-30-million"),
         segments("of-16", n, Some(16)),
+        segments("of-100", n, Some(100)),
         segments("of-1024", n, Some(1024)),
         segments("power-law", n, None),
         Case::new("segments/of-16-whole-range", move |bench| {
@@ -90,6 +89,13 @@ impl Scatter {
 
     fn planned(self, name: &str) -> Case {
         self.beside_torch(name, move |bench| self.time_unit_floats(bench, true))
+    }
+
+    fn of_normal_values(self, name: &str) -> Case {
+        self.beside_torch(name, move |bench| {
+            let values = data::sample(self.n * self.width, 2, |rng| data::normal(rng) as f32);
+            self.time(bench, false, &values, Self::exact_sums)
+        })
     }
 
     fn whole_range(self, name: &str) -> Case {
@@ -174,13 +180,13 @@ impl Scatter {
         data::generate(sums.len(), |at| sums[at] as f32)
     }
 
-    /// For rows of one value.
     fn exact_sums(self, indices: &[u32], values: &[f32]) -> Vec<f32> {
-        let mut updates = data::generate(self.n, |at| (indices[at], values[at]));
+        let element = |at: usize| indices[at / self.width] as usize * self.width + at % self.width;
+        let mut updates = data::generate(values.len(), |at| (element(at) as u32, values[at]));
         updates.par_sort_unstable_by_key(|&(index, _)| index);
-        let terms = data::generate(self.n, |at| updates[at].1);
+        let terms = data::generate(values.len(), |at| updates[at].1);
         let start = |bin: usize| updates.partition_point(|&(index, _)| (index as usize) < bin);
-        data::generate(self.bins, |bin| exact_sum(&terms[start(bin)..start(bin + 1)]))
+        data::generate(self.bins * self.width, |bin| exact_sum(&terms[start(bin)..start(bin + 1)]))
     }
 
     fn time_unit_floats(self, bench: &mut Bench, planned: bool) -> Outcome {

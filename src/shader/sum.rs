@@ -33,8 +33,10 @@ pub(crate) enum SumKernel {
     RangeSplit,
     RangeAdd { slots: usize },
     Keys,
+    SortFew,
     Bounds,
     Short(Total),
+    LoneRows,
     Pieces(Total),
 }
 
@@ -42,8 +44,8 @@ impl SumKernel {
     /// The values that a thread of `Scatter` takes in one round: a vector of them.
     pub(crate) const ROUND: usize = 4;
 
-    /// The vectors that a thread of `Clear` empties.
-    pub(crate) const CLEARED: usize = 16;
+    /// The columns that a thread of `LoneRows` takes.
+    pub(crate) const LONE_COLUMNS: usize = 4;
 
     /// A large `Scatter` shares twice the table among four times the threads.
     pub(crate) fn scatter_threads(large: bool) -> usize {
@@ -51,7 +53,7 @@ impl SumKernel {
     }
 
     pub(super) fn all() -> Vec<Self> {
-        let mut all = vec![Self::Clear, Self::Keys, Self::Bounds];
+        let mut all = vec![Self::Clear, Self::Keys, Self::SortFew, Self::Bounds, Self::LoneRows];
         all.extend([Self::RangeSurvey, Self::RangeSplit]);
         all.extend(RANGE_SLOTS.map(|slots| Self::RangeAdd { slots }));
         for &total in Total::ALL {
@@ -70,6 +72,12 @@ impl SumKernel {
                 .constant("MOST_RANGES", MOST_RANGES)
                 .constant("BLOCK", RANGE_BLOCK)
         };
+        let short = |total, columns, quads| {
+            totalling("sum/short", THREADS, total)
+                .constant("QUADS", quads)
+                .flag("LONE_ROWS", columns > 1)
+                .constant("COLUMNS", columns)
+        };
         match self {
             Self::RangeSurvey => {
                 ranging("sum/range_survey").constant("STRETCHES", RANGE_TILE / RANGE_THREADS / 2)
@@ -81,7 +89,7 @@ impl SumKernel {
                 ranging("sum/range_add").constant("TILE", RANGE_TILE).constant("SLOTS", slots)
             }
             Self::Direct(total) => totalling("sum/direct", THREADS, total),
-            Self::Clear => Source::new("sum/clear", THREADS).constant("ITEMS", Self::CLEARED),
+            Self::Clear => Source::new("sum/clear", THREADS),
             // All of 32 or 16 KiB.
             Self::Scatter { total, large } => {
                 totalling("sum/scatter", Self::scatter_threads(large), total)
@@ -89,9 +97,15 @@ impl SumKernel {
             }
             Self::Finish(total) => totalling("sum/finish", THREADS, total),
             Self::Keys => Source::new("sum/keys", THREADS),
+            Self::SortFew => Source::new("sum/sort_few", THREADS)
+                .constant("LEVELS", THREADS.ilog2() as usize)
+                .constant("ITEMS", 4),
             Self::Bounds => Source::new("sum/bounds", THREADS),
-            Self::Short(total) => totalling("sum/short", THREADS, total),
-            Self::Pieces(total) => totalling("sum/pieces", THREADS, total).constant("SLOTS", 512),
+            Self::Short(total) => short(total, 1, 2),
+            Self::LoneRows => short(Total::FloatDigits, Self::LONE_COLUMNS, 1),
+            Self::Pieces(total) => {
+                totalling("sum/pieces", THREADS, total).constant("QUADS", 2).constant("SLOTS", 512)
+            }
         }
     }
 }

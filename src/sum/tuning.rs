@@ -24,12 +24,18 @@ crate::plan::knobs! {
     LONG_RUN_MARGIN = "sum-long-run-margin", 16;
     /// The most rounds of four values that a thread scatters before its table is emptied.
     ROUNDS = "sum-rounds", 32;
-    /// With more cells than these threads, each finishes several. Few cost little behind a shut gate.
-    FINISHING_THREADS = "sum-finishing-threads", 1 << 20;
+    /// With more cells than these threads, each clears or finishes several. Few cost little behind a shut gate.
+    CELL_THREADS = "sum-cell-threads", 1 << 18;
     /// A segment longer than 2 to this power is split into pieces of that length. At most 7.
     PIECE_BITS = "sum-piece-bits", 6;
-    /// A piece is shared among at least 2 to this power threads, counting one for each column.
-    TEAM_BITS = "sum-team-bits", 2;
+    /// A thread takes more of a long segment only while that leaves so many threads. At least 1.
+    PIECE_THREADS = "sum-piece-threads", 1 << 18;
+    /// A stretch of pieces is shared among 2 to this power threads, counting one for each column.
+    TEAM_BITS = "sum-team-bits", 3;
+    /// The most updates that are sorted in one dispatch, at a cost that grows with their square.
+    FEW_UPDATES = "sum-few-updates", 1 << 14;
+    /// From this width, a thread adds several columns of a row that is its target's only one.
+    LONE_ROW_WIDTH = "sum-lone-row-width", 64;
     /// The workgroup memory from which a device scatters with large workgroups. They need only 32 KiB,
     /// but that is all that phones have, and those may not fit 1,024 threads of this kernel.
     LARGE_TABLE_KIB = "sum-large-table-kib", 48;

@@ -84,7 +84,9 @@ fn check(devices: &mut HashMap<usize, Context>, seed: u64, most: usize) {
         (knobs::trim::BATCH_SAMPLES, 3000),
         (knobs::order::RADIX_SCAN_TILES, 2),
         (knobs::order::MOST_COPIES, 1 << 30),
-        (knobs::sum::FINISHING_THREADS, 256),
+        (knobs::sum::CELL_THREADS, 256),
+        (knobs::sum::PIECE_THREADS, 16),
+        (knobs::sum::FEW_UPDATES, 300),
         (knobs::sort::FEWEST_SELECTED, 0),
         (knobs::sort::RANKS_A_SWEEP, 500),
     ];

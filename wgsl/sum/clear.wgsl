@@ -4,6 +4,7 @@
 
 struct Params {
     quads: u32,
+    turns: u32,
 }
 
 var<storage, read_write> cells: array<vec4u>;
@@ -11,10 +12,9 @@ var<storage, read_write> report: array<u32>;
 
 fn kernel(group: u32, thread: u32) {
     if !is_declined() { return; }
-    //#unroll
-    for (var i = 0u; i < ITEMS; i++) {
-        let quad = (group * ITEMS + i) * THREADS + thread;
-        if quad < params.quads { cells[quad] = vec4u(); }
+    let end = min((group + 1u) * params.turns * THREADS, params.quads);
+    for (var quad = group * params.turns * THREADS + thread; quad < end; quad += THREADS) {
+        cells[quad] = vec4u();
     }
     if (group | thread) == 0u {
         report[params.report_at] = 0u;

@@ -2,6 +2,9 @@
 
 //#import sum/parts/gate
 //#import sum/parts/results
+//#if TOTAL_FLOAT_DIGITS
+//#import sum/parts/few_digits
+//#endif
 
 struct Params {
     width: u32,
@@ -15,22 +18,42 @@ var<storage, read> cells: array<u32>;
 var<storage, read> owners: array<u32>;
 var<storage, read> counts: array<u32>;
 
-fn finish(cell: u32, reached: u32) {
-    let row = (params.first_column + cell) / params.width;
-    var element = cell;
-    if params.owned != 0u {
-        if owners[row] == NONE { return; }
-        element = cell + (owners[row] - row) * params.width;
-    }
-    var count = 0u;
-    if params.op == OP_MEAN { count = counts[row]; }
+// A word that was never reached is not in the cache, so another is read in its place.
+fn word_of(cell: u32, reached: u32, word: u32) -> u32 {
+    let is_reached = (reached & (1u << word)) != 0u;
+    let read = select(min(firstTrailingBit(reached), WORDS - 1u), word, is_reached);
+    return select(0u, cells[read * params.cell_count + cell], is_reached);
+}
 
+fn finished(cell: u32, reached: u32, previous: u32, count: u32) -> u32 {
+//#if TOTAL_FLOAT_DIGITS
+    let first = firstTrailingBit(reached | (1u << (DIGITS - 3u)));
+    if (reached >> first) < 8u {
+        let terms = vec3u(word_of(cell, reached, first), word_of(cell, reached, first + 1u), word_of(cell, reached, first + 2u));
+        let attempt = few_digits_result(terms, first, previous, count);
+        if attempt.is_right { return attempt.bits; }
+    }
+//#endif
     var total = Total();
     //#unroll
     for (var word = 0u; word < WORDS; word++) {
-        if (reached & (1u << word)) != 0u { total[word] = cells[word * params.cell_count + cell]; }
+        total[word] = word_of(cell, reached, word);
     }
-    store_result(element, result(&total, previous_result(element), count));
+    return result(&total, previous, count);
+}
+
+fn finish(cell: u32, reached: u32) {
+    var element = cell;
+    var count = 0u;
+    if params.owned != 0u || params.op == OP_MEAN {
+        let row = (params.first_column + cell) / params.width;
+        if params.owned != 0u {
+            if owners[row] == NONE { return; }
+            element = cell + (owners[row] - row) * params.width;
+        }
+        if params.op == OP_MEAN { count = counts[params.counts_at + row]; }
+    }
+    store_result(element, finished(cell, reached, previous_result(element), count));
 }
 
 fn kernel(group: u32, thread: u32) {

@@ -2,8 +2,8 @@
 // digits that the values reach. Where the range has too many targets even so, it takes a slice of them, and
 // passes over the updates of the others.
 
+//#import sum/parts/few_digits
 //#import sum/parts/gate
-//#import sum/parts/narrow
 //#import sum/parts/ranges
 //#import sum/parts/results
 
@@ -99,12 +99,13 @@ fn add_runs(slice: Slice, range: u32, thread: u32) {
 }
 
 fn joined(slice: Slice, seat: u32, previous: u32) -> u32 {
-    // A narrow total's window must leave out subnormals and infinities.
-    if slice.digits <= 2u && !slice.has_infinities && slice.first_digit - 1u < 7u {
-        let low = atomicLoad(&planes[seat]);
-        let high = select(0u, atomicLoad(&planes[(slice.digits - 1u) * slice.len + seat]), slice.digits == 2u);
-        let terms = Narrow(low, high - (low >> 31u), 32u * slice.first_digit - EXPONENT_TO_PLACE, 0u);
-        let attempt = narrow_result(terms, previous, 0u);
+    if slice.digits <= 3u && !slice.has_infinities {
+        var terms = vec3u();
+        //#unroll
+        for (var digit = 0u; digit < 3u; digit++) {
+            if digit < slice.digits { terms[digit] = atomicLoad(&planes[digit * slice.len + seat]); }
+        }
+        let attempt = few_digits_result(terms, slice.first_digit, previous, 0u);
         if attempt.is_right { return attempt.bits; }
     }
     var total = Total();

@@ -1,6 +1,6 @@
 //! Reducing segments: a thread takes a short one whole, and long ones are split by position.
 
-use super::cells::Gate;
+use super::cells::{Gate, turns};
 use super::{Task, groups};
 use crate::element::Format;
 use crate::error::Result;
@@ -8,8 +8,11 @@ use crate::plan::{Dispatch, Region, Work};
 use crate::shader::SumKernel;
 use crate::sum::tuning;
 
-/// A piece and the values before it must fit a narrow total, which takes 256.
+/// A short segment and its old result must fit a narrow total, which takes 256 values.
 const MOST_PIECE_BITS: usize = 7;
+
+/// A thread's share of a stretch is at most 2 to this power values, to keep each workgroup brief.
+const MOST_RUN_BITS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Segments {
@@ -40,12 +43,22 @@ pub(super) fn reduce(
     let total = reducer.total();
     let segment_count = segments.offsets.len() - usize::from(segments.order.is_none());
     let piece_bits = work.knob(tuning::PIECE_BITS).min(MOST_PIECE_BITS);
-    let team_bits = work.knob(tuning::TEAM_BITS).saturating_sub(width.ilog2() as usize);
+    let usual_len = updates / segment_count.max(1);
+    // A whole team would find too little to do in a segment of a piece or two.
+    let are_middling = (1 << piece_bits >> 1..4 << piece_bits).contains(&usual_len);
+    let team_bits = work
+        .knob(tuning::TEAM_BITS)
+        .saturating_sub(width.ilog2() as usize + usize::from(are_middling));
+    let run_bits = (task.values() / work.knob(tuning::PIECE_THREADS)).max(1).ilog2() as usize;
+    let run_bits = run_bits.min(MOST_RUN_BITS);
+    let stretch_bits = (run_bits + team_bits).saturating_sub(piece_bits);
     let any_long = updates > 1 << piece_bits && segment_count > 0 && reducer.takes_values();
     let pieces = if any_long { updates.div_ceil(1 << piece_bits) } else { 0 };
-    let cell_count = pieces * width;
+    let cell_rows = pieces.min(segment_count);
+    let cell_count = cell_rows * width;
     let cells = work.scratch(cell_count * total.words());
-    let [hints, owners, counts] = [(); 3].map(|()| work.scratch(pieces));
+    let notes = work.scratch(2 * cell_rows + pieces);
+    let [owners, counts] = [0, cell_rows].map(|start| notes.slice(start, cell_rows));
 
     let read_runs = |dispatch: &mut Dispatch| {
         dispatch
@@ -54,29 +67,39 @@ pub(super) fn reduce(
             .bind("targets", segments.targets.unwrap_or(Region::EMPTY))
             .bind("values", values)
             .bind("cells", cells)
-            .bind("hints", hints)
+            .bind("quads", values)
+            .bind("notes", notes)
+            .set("cell_rows", cell_rows)
+            .set("rows_by_segment", cell_rows == segment_count)
             .set("width", width)
             .set("segments", segment_count)
             .set("positions", updates)
             .set("piece_bits", piece_bits)
+            .set("stretch_bits", stretch_bits)
             .set("cell_count", cell_count)
             .set("gathered", segments.order.is_some())
             .set("sparse", segments.targets.is_some());
     };
-    let short = work.dispatch(SumKernel::Short(total), groups(segment_count * width));
-    read_runs(
-        reducer.write(short, results).effort((updates / segment_count.max(1)).min(1 << piece_bits)),
-    );
-    let long = work.dispatch(SumKernel::Pieces(total), groups(cell_count << team_bits));
+    let has_lone_rows = segments.targets.is_some()
+        && reducer.is_float_sum()
+        && width >= work.knob(tuning::LONE_ROW_WIDTH);
+    let (kernel, columns) = match has_lone_rows {
+        true => (SumKernel::LoneRows, SumKernel::LONE_COLUMNS),
+        false => (SumKernel::Short(total), 1),
+    };
+    let short = work.dispatch(kernel, groups(segment_count * width.div_ceil(columns)));
+    read_runs(reducer.write(short, results).effort(usual_len.min(1 << piece_bits) * columns));
+    let teams = pieces.div_ceil(1 << stretch_bits) * width;
+    let long = work.dispatch(SumKernel::Pieces(total), groups(teams << team_bits));
     read_runs(
         reducer
             .set_on(long)
-            .bind("owners", owners)
-            .bind("counts", counts)
-            .set("team_bits", team_bits),
+            .set("team_bits", team_bits)
+            .effort(1 << run_bits.max(piece_bits.saturating_sub(team_bits))),
     );
+    let turns = turns(work, cell_count);
     reducer
-        .write(work.dispatch(SumKernel::Finish(total), groups(cell_count)), results)
+        .write(work.dispatch(SumKernel::Finish(total), groups(cell_count.div_ceil(turns))), results)
         .with(|dispatch| Gate::OPEN.set_on(dispatch))
         .bind("cells", cells)
         .bind("owners", owners)
@@ -84,6 +107,6 @@ pub(super) fn reduce(
         .set("width", width)
         .set("cell_count", cell_count)
         .set("first_column", 0)
-        .set("turns", 1)
+        .set("turns", turns)
         .set("owned", true);
 }

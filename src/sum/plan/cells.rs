@@ -49,6 +49,11 @@ pub(in crate::sum) fn rows_of(elements: &Range<usize>, width: usize) -> Range<us
     elements.start / width..elements.end.div_ceil(width)
 }
 
+/// How many of so many items each thread takes.
+pub(super) fn turns(work: &Work, items: usize) -> usize {
+    (items / work.knob(tuning::CELL_THREADS)).clamp(1, 16)
+}
+
 impl Cells {
     /// The words of totals and of counts that any band of `len` results needs, in whole vectors.
     pub(super) fn words(task: Task, len: usize) -> [usize; 2] {
@@ -73,7 +78,9 @@ impl Cells {
     pub(super) fn clear(&self, work: &mut Work, report: Region) {
         let mut clear = |cells: Region| {
             let quads = cells.len() / 4;
-            work.dispatch(SumKernel::Clear, groups(quads.div_ceil(SumKernel::CLEARED)).max(1))
+            let turns = turns(work, quads);
+            work.dispatch(SumKernel::Clear, groups(quads.div_ceil(turns)).max(1))
+                .set("turns", turns)
                 .with(|dispatch| self.gate.set_on(dispatch))
                 .bind("cells", cells)
                 .bind("report", report)
@@ -137,7 +144,7 @@ impl Cells {
     /// Joins the totals to the band's `results`.
     pub(super) fn finish(&self, work: &mut Work, results: Region) {
         let Task { reducer, width, .. } = self.task;
-        let turns = (self.band.len() / work.knob(tuning::FINISHING_THREADS)).clamp(1, 16);
+        let turns = turns(work, self.band.len());
         let finish = work
             .dispatch(SumKernel::Finish(reducer.total()), groups(self.band.len().div_ceil(turns)));
         finish.effort(4 * turns).set("turns", turns);

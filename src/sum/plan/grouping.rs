@@ -7,8 +7,9 @@ use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::passes;
 use crate::passes::order::{self, Lines, Order, Payload, Sorting};
 use crate::plan::{Profile, Region, Work};
-use crate::shader::SumKernel;
 use crate::shader::codes::{NAN_BITS, Op};
+use crate::shader::{SumKernel, THREADS};
+use crate::sum::tuning;
 
 /// The arguments that hold a plan.
 pub(in crate::sum) const ARRAYS: [&str; 3] = ["plan.order", "plan.offsets", "plan.keys"];
@@ -85,15 +86,21 @@ impl Grouping {
         let Sizes { updates, targets } = self.sizes;
         let sparse = self.sizes.is_sparse();
         let keys = if sparse { self.keys } else { work.scratch(updates) };
-        work.dispatch(SumKernel::Keys, groups(updates))
+        let are_few = updates <= work.knob(tuning::FEW_UPDATES);
+        let first = work
+            .dispatch(if are_few { SumKernel::SortFew } else { SumKernel::Keys }, groups(updates))
             .bind("indices", indices)
             .bind("keys", keys)
             .set("updates", updates)
             .set("target_count", targets);
-        let by_index = Order::unsigned(targets.max(1).ilog2() + 1);
-        let positions = Payload::Numbered { positions: self.order, origin: 0 };
-        let sorting = Sorting::in_place(by_index, Lines::Rows(updates), keys, positions);
-        work.scope(|work| order::sort(work, sorting));
+        if are_few {
+            first.effort(THREADS + 8 * groups(updates)).bind("order", self.order);
+        } else {
+            let by_index = Order::unsigned(targets.max(1).ilog2() + 1);
+            let positions = Payload::Numbered { positions: self.order, origin: 0 };
+            let sorting = Sorting::in_place(by_index, Lines::Rows(updates), keys, positions);
+            work.scope(|work| order::sort(work, sorting));
+        }
         work.dispatch(SumKernel::Bounds, groups(self.offsets.len() + 1))
             .bind("keys", keys)
             .bind("order", self.order)

@@ -5,7 +5,7 @@ use super::Task;
 use super::cells::{Chunk, Gate};
 use crate::plan::{Profile, Region, Work};
 use crate::shader::SumKernel;
-use crate::shader::codes::{Op, Total};
+use crate::shader::codes::Total;
 use crate::shader::sum::{MOST_RANGES, RANGE_BLOCK, RANGE_SLOTS, RANGE_THREADS, RANGE_TILE};
 use crate::sum::tuning;
 
@@ -31,8 +31,7 @@ impl Ranges {
     pub(super) fn of(profile: &Profile, task: Task) -> Option<Self> {
         let Task { reducer, updates, targets, width } = task;
         let knob = |knob| profile.get(knob);
-        let suits = reducer.op == Op::Sum
-            && reducer.format.is_float()
+        let suits = reducer.is_float_sum()
             && width == 1
             && updates >= knob(tuning::RANGES_FROM_UPDATES)
             && (knob(tuning::RANGES_FROM_TARGETS)..=knob(tuning::RANGES_TO_TARGETS))

@@ -22,6 +22,10 @@ impl Reducer {
         self.op != Op::Count
     }
 
+    pub(super) fn is_float_sum(self) -> bool {
+        self.op == Op::Sum && self.format.is_float()
+    }
+
     pub(in crate::sum) fn total(self) -> Total {
         match self.op {
             Op::Sum | Op::Mean if self.format.is_float() => Total::FloatDigits,

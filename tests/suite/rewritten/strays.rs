@@ -137,8 +137,9 @@ fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
     let (mut rng, large) = (Rng::with_seed(1), tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, 32)]));
     let small = tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, u32::MAX)]);
     let narrow = tuned(gpu, &[(knobs::sum::RANGES_KIB, 32)]);
+    let stretching = tuned(gpu, &[(knobs::sum::FEW_UPDATES, 0), (knobs::sum::PIECE_THREADS, 16)]);
     for (updates, targets, width) in
-        [(8192, 300_000, 1), (100, 9, 1), (4000, 7, 3), (901, 5000, 1), (5, 0, 1)]
+        [(8192, 300_000, 1), (100, 9, 1), (4000, 7, 3), (901, 5000, 1), (200, 300, 67), (5, 0, 1)]
     {
         let mut indices = generate::indices(&mut rng, updates, targets.max(1));
         indices[..3].copy_from_slice(&[targets as u32, u32::MAX, 1 << 31]);
@@ -147,7 +148,12 @@ fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
             generate::words(&mut rng, updates * width),
         );
         let expected = oracle::by_index::<T, R>(&old, &indices, &values, width);
-        let others = [(Method::Digits, &large), (Method::Ranges, gpu), (Method::Ranges, &narrow)];
+        let others = [
+            (Method::Digits, &large),
+            (Method::Ranges, gpu),
+            (Method::Ranges, &narrow),
+            (Method::Sorted, &stretching),
+        ];
         for (method, gpu) in drive::methods(updates).map(|method| (method, &small)).chain(others) {
             for route in ROUTES {
                 let updates = Updates { indices: &indices, values: &values, width };
@@ -159,7 +165,9 @@ fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
             }
         }
         for offsets in bad_offsets(updates) {
-            drive::by_segment::<T, R>(gpu, Route::Recorded, &offsets, &values, width);
+            for gpu in [gpu, &stretching] {
+                drive::by_segment::<T, R>(gpu, Route::Recorded, &offsets, &values, width);
+            }
         }
     }
 }

@@ -90,17 +90,48 @@ fn large_workgroups_scatter_alike_where_the_device_has_them() {
 
 #[test]
 fn a_window_holds_its_largest_values_at_every_exponent() {
-    // The first four values place the window, and the rest fill its top with one sign.
+    // The first eight values place the window, and the rest fill its top with one sign.
     let (mut offsets, mut values) = (vec![0], Vec::new());
     for exponent in 1..250 {
         let [first, rest] = [exponent, exponent + 5]
             .map(|field| f32::from_bits(field << 23 | 0x7f_ffff | exponent << 31));
         for len in [PIECE, 2 * PIECE + 1] {
-            values.extend((0..len).map(|at| if at < 4 { first } else { rest }));
+            values.extend((0..len).map(|at| if at < 8 { first } else { rest }));
             offsets.push(values.len() as u32);
         }
     }
     check_by_segment::<f32, Sum>(&offsets, &values, 1);
+}
+
+/// A thread's share is then four windows' worth.
+#[test]
+fn a_long_share_never_overflows_its_window() {
+    let gpu = tuned(portable(), &[(knobs::sum::PIECE_THREADS, 1)]);
+    let [first, rest] = [100, 105].map(|field| f32::from_bits(field << 23 | 0x7f_ffff));
+    let values = Vec::from_iter((0..1 << 14).map(|at| if at % 2048 < 64 { first } else { rest }));
+    let offsets = [0, values.len() as u32];
+    let sums = drive::by_segment::<f32, Sum>(&gpu, Route::Recorded, &offsets, &values, 1);
+    assert_same_bits(&sums, &oracle::by_segment::<f32, Sum>(&offsets, &values, 1), "sums");
+}
+
+/// From 8,000 cells, only the digits that were reached are read, and three are finished in registers.
+#[test]
+fn totals_of_few_digits_join_old_results_of_any_size() {
+    let mut rng = Rng::with_seed(14);
+    for (terms, targets) in TERMS.into_iter().flat_map(|terms| [(terms, 7999), (terms, 8000)]) {
+        let values = terms.draw(&mut rng, 12_000);
+        let indices = generate::indices(&mut rng, values.len(), targets);
+        let mut old = generate::words::<f32>(&mut rng, targets);
+        for (&index, &value) in indices.iter().zip(&values).step_by(2) {
+            old[index as usize] = [0.0, -value, value * 4096.0][rng.usize(..3)];
+        }
+        let updates = Updates::single(&indices, &values);
+        let (method, route) = (Method::Digits, Route::Recorded);
+        let sums = drive::by_index::<f32, Sum>(portable(), method, route, &old, updates);
+        assert_same_bits(&sums, &oracle::by_index::<f32, Sum>(&old, &indices, &values, 1), terms);
+        let means = drive::by_index::<f32, Mean>(portable(), method, route, &old, updates);
+        assert_same_bits(&means, &oracle::by_index::<f32, Mean>(&old, &indices, &values, 1), terms);
+    }
 }
 
 fn check_rows<T: Number, R: Oracle<T>>(rng: &mut Rng) {
@@ -175,11 +206,63 @@ fn segments_about_as_long_as_pieces_may_start_anywhere() {
     }
 }
 
+/// The most that a thread takes is with the fewest threads.
+#[test]
+fn stretches_of_pieces_hold_any_mix_of_segments() {
+    let mut rng = Rng::with_seed(12);
+    let lengths = [0, 1, PIECE, PIECE + 1, 3 * PIECE, 9 * PIECE + 5];
+    let mut lengths = Vec::from_iter((0..120).map(|_| lengths[rng.usize(..lengths.len())]));
+    // Longer than its hints.
+    lengths[60] = 300 * PIECE;
+    let offsets = generate::offsets(5 * PIECE + 1, lengths);
+    let rows = offsets[120] as usize + 7 * PIECE as usize;
+    for (turn, terms) in TERMS.into_iter().enumerate() {
+        let width = [1, 1, 2, 5][turn % 4];
+        let threads = if turn % 3 == 2 { rows * width / 32 } else { 1 };
+        let gpu = tuned(portable(), &[(knobs::sum::PIECE_THREADS, threads as u32)]);
+        let mut values = terms.draw(&mut rng, rows * width);
+        values.resize(rows * width, 1.0);
+        let sums = drive::by_segment::<f32, Sum>(&gpu, Route::Recorded, &offsets, &values, width);
+        assert_same_bits(&sums, &oracle::by_segment::<f32, Sum>(&offsets, &values, width), terms);
+    }
+}
+
+#[test]
+fn a_lone_row_is_joined_with_one_rounding() {
+    let mut rng = Rng::with_seed(13);
+    let (updates, targets) = (400, 1000);
+    let mut indices = generate::indices(&mut rng, updates, targets + 9);
+    indices[..PIECE as usize + 1].fill(3);
+    let narrowest = knobs::sum::LONE_ROW_WIDTH.default as usize;
+    for width in [narrowest - 1, narrowest, narrowest + 1, 2 * narrowest + 3] {
+        // Short mantissas make ties, and long ones nearly cancel.
+        let mut near = |field: u32| {
+            let mantissa = [0, 1, 1 << 22, 0x7f_ffff, rng.u32(..1 << 23)][rng.usize(..5)];
+            let gap = if rng.bool() { rng.u32(..3) } else { rng.u32(..40) };
+            let bits = rng.u32(..2) << 31 | field.saturating_sub(gap) << 23 | mantissa;
+            if rng.u16(..300) == 0 { generate::special(&mut rng) } else { f32::from_bits(bits) }
+        };
+        let mut rows = |count: usize| {
+            Vec::from_iter((0..count * width).map(|at| near([2, 30, 127, 254][at % width % 4])))
+        };
+        let (old, values) = (rows(targets), rows(updates));
+        let updates = Updates { indices: &indices, values: &values, width };
+        let sums =
+            drive::by_index::<f32, Sum>(portable(), Method::Sorted, Route::Recorded, &old, updates);
+        assert_same_bits(
+            &sums,
+            &oracle::by_index::<f32, Sum>(&old, &indices, &values, width),
+            width,
+        );
+    }
+}
+
 #[test]
 fn both_sides_of_each_switch_between_methods() {
     let mut rng = Rng::with_seed(8);
     let direct_updates = knobs::sum::DIRECT_UPDATES.default as usize;
     let direct_results = knobs::sum::DIRECT_RESULTS.default as usize;
+    let few_updates = knobs::sum::FEW_UPDATES.default as usize;
     let small_targets = knobs::sum::SMALL_WORDS.default as usize / 11;
     for more in [0, 1] {
         // The last pair is where a plan's segments go by position rather than by target.
@@ -187,6 +270,7 @@ fn both_sides_of_each_switch_between_methods() {
             (direct_updates + more, 9),
             (9, direct_results + more),
             (2000, small_targets + more),
+            (few_updates + more, 200_000),
             (256, 255 + more),
         ] {
             let indices = generate::indices(&mut rng, updates, targets);

@@ -40,11 +40,6 @@ fn precise_narrow(narrow: Narrow) -> Precise {
     return normalized(sign, vec4u(words, 0u, 0u), exponent);
 }
 
-struct Attempt {
-    is_right: bool,
-    bits: u32,
-}
-
 // The mean of `count` terms, or their sum with `joined`, unless something is missed.
 fn narrow_result(terms: Narrow, joined: u32, count: u32) -> Attempt {
     if is_complete(terms) && is_zero(terms) { return Attempt(true, joined); }

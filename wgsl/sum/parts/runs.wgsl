@@ -6,8 +6,6 @@ struct Params {
     width: u32,
     segments: u32,
     positions: u32,
-    piece_bits: u32,
-    cell_count: u32,
     // Whether `order` gives the row of values at each position, and `targets` the row of each result.
     gathered: u32,
     sparse: u32,
@@ -17,12 +15,16 @@ var<storage, read> offsets: array<u32>;
 var<storage, read> order: array<u32>;
 var<storage, read> targets: array<u32>;
 var<storage, read> values: array<u32>;
+// The same array, for single values in their own order.
+var<storage, read> quads: array<vec4u>;
 
-// Positions `first`, `first + step`, .. below `end`, in one column.
+// Of the positions from `first` below `end` in one column, the four from `own`, and those every `step` later.
+// The first four may begin before `first`, and so below zero, to make a whole quad.
 struct Run {
     first: u32,
     end: u32,
-    step: u32,
+    own: i32,
+    step: i32,
     column: u32,
 }
 
@@ -38,14 +40,32 @@ fn target_of(segment: u32) -> u32 {
     return targets[segment];
 }
 
-// A segment longer than a piece holds the first position of some piece, and no other segment does.
-fn first_piece(start: u32) -> u32 {
-    return (start + (1u << params.piece_bits) - 1u) >> params.piece_bits;
+fn has_quads() -> bool {
+    return params.width + params.gathered == 1u;
 }
 
-// Four values of a run, loaded together to hide their latency. The run's last position pads them.
-fn four_values(run: Run, positions: vec4u) -> vec4u {
-    var rows = min(positions, vec4u(run.end - 1u));
+// One member's share, in a team of 2^team_bits.
+fn run_of(first: u32, end: u32, column: u32, member: u32, team_bits: u32) -> Run {
+    let lead = select(0u, (first + params.values_at) % 4u, has_quads());
+    return Run(first, end, i32(first + 4u * member - lead), 4 << team_bits, column);
+}
+
+fn are_in(run: Run, own: i32) -> vec4<bool> {
+    return u32(own) - run.first + vec4u(0u, 1u, 2u, 3u) < vec4u(run.end - run.first);
+}
+
+// The array's last quad may be cut short.
+fn is_in_quads(run: Run) -> bool {
+    return has_quads() && run.end + 3u <= params.positions;
+}
+
+// This and the next give four values. Those outside the run mean nothing.
+fn quad_at(run: Run, own: i32) -> vec4u {
+    return quads[(u32(min(own, i32(run.end - 1u))) + params.quads_at) / 4u];
+}
+
+fn singles_at(run: Run, own: i32) -> vec4u {
+    var rows = min(u32(own) + vec4u(0u, 1u, 2u, 3u), vec4u(run.end - 1u));
     if params.gathered != 0u {
         rows = vec4u(order[rows.x], order[rows.y], order[rows.z], order[rows.w]);
     }
@@ -54,12 +74,13 @@ fn four_values(run: Run, positions: vec4u) -> vec4u {
 }
 
 fn accumulate_run(total: ptr<function, Total>, run: Run) {
-    for (var first = run.first; first < run.end; first += 4u * run.step) {
-        let positions = first + vec4u(0u, 1u, 2u, 3u) * run.step;
-        let bits = four_values(run, positions);
+    for (var own = run.own; own < i32(run.end); own += run.step) {
+        var bits: vec4u;
+        if is_in_quads(run) { bits = quad_at(run, own); } else { bits = singles_at(run, own); }
+        let are_real = are_in(run, own);
         //#unroll
         for (var k = 0u; k < 4u; k++) {
-            if positions[k] < run.end { accumulate(total, bits[k]); }
+            if are_real[k] { accumulate(total, bits[k]); }
         }
     }
 }

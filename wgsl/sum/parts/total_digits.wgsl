@@ -18,6 +18,12 @@ const LOWEST_EXPONENT = 0;
 
 alias Total = array<u32, WORDS>;
 
+// A result by a quick way, which does not suit every total.
+struct Attempt {
+    is_right: bool,
+    bits: u32,
+}
+
 // One value, as amounts for a digit and the next.
 struct Term {
     digit: u32,
@@ -88,27 +94,30 @@ fn leading_digit(total: ptr<function, Total>) -> u32 {
     return leading;
 }
 
-// The total, which is not zero and has the given sign. From the lowest up, signed digits become the
-// words of its size: a digit of the other sign borrows from the next, and a zero passes that on.
-fn precise_total(total: ptr<function, Total>, sign: u32) -> Precise {
-    var borrow = false;
-    var latest = vec4u();
-    var leading = vec4u();
-    var leading_place = 0u;
-    //#unroll
-    for (var k = 0u; k < WORDS; k++) {
-        if k < DIGITS {
-            let digit = (*total)[k];
-            let word = select(digit, 0u - digit, sign != 0u) - u32(borrow);
-            borrow = select((digit & SIGN_BIT) != sign, borrow, digit == 0u);
-            latest = vec4u(word, latest.xy, latest.z | latest.w);
-            if word != 0u {
-                leading = latest;
-                leading_place = 32u * k;
-            }
-        }
-    }
-    return normalized(sign, leading, i32(leading_place) + LOWEST_EXPONENT);
+// The size of a total, as far as it has been read from its lowest digit up.
+struct Size {
+    borrow: bool,
+    // The last three words, and whether any bit lies below them.
+    latest: vec4u,
+    // The same, from the last word that was not zero.
+    leading: vec4u,
+    leading_place: u32,
+}
+
+// Signed digits become the words of the size: a digit without the total's sign borrows from the next, and a
+// zero passes that on.
+fn with_digit(size: Size, sign: u32, digit: u32, place: u32) -> Size {
+    let word = select(digit, 0u - digit, sign != 0u) - u32(size.borrow);
+    let borrow = select((digit & SIGN_BIT) != sign, size.borrow, digit == 0u);
+    let latest = vec4u(word, size.latest.xy, size.latest.z | size.latest.w);
+    return Size(borrow, latest, select(size.leading, latest, word != 0u), select(size.leading_place, place, word != 0u));
+}
+
+// The size is not zero.
+fn rounded_size(size: Size, sign: u32, count: u32) -> u32 {
+    var number = normalized(sign, size.leading, i32(size.leading_place) + LOWEST_EXPONENT);
+    if params.op == OP_MEAN { number = divided(number, count); }
+    return rounded(number);
 }
 
 // The mean of `count` terms, or their sum joined to `previous`.
@@ -126,7 +135,10 @@ fn result(total: ptr<function, Total>, previous: u32, count: u32) -> u32 {
 //#endif
     let leading = leading_digit(total);
     if leading == 0u { return 0u; }
-    var number = precise_total(total, leading & SIGN_BIT);
-    if params.op == OP_MEAN { number = divided(number, count); }
-    return rounded(number);
+    var size = Size();
+    //#unroll
+    for (var k = 0u; k < WORDS; k++) {
+        if k < DIGITS { size = with_digit(size, leading & SIGN_BIT, (*total)[k], 32u * k); }
+    }
+    return rounded_size(size, leading & SIGN_BIT, count);
 }

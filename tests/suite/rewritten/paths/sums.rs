@@ -93,7 +93,7 @@ fn only_sizes_that_gain_are_offered() {
     let limits = [
         (knobs::sum::RANGES_FROM_UPDATES, 9000),
         (knobs::sum::RANGES_TO_TARGETS, 10_000),
-        (knobs::sum::FINISHING_THREADS, 3000),
+        (knobs::sum::CELL_THREADS, 3000),
     ];
     let gpu = &tuned(&gpu, &limits);
     let paths = [
