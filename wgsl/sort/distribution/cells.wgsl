@@ -130,7 +130,7 @@ fn place_cells(thread: u32, batch: vec2u) {
     var most = 0u;
     //#unroll
     for (var i = 0u; i < THREAD_CELLS; i++) {
-        counts[i] = atomicLoad(&planes[thread * THREAD_CELLS + i]);
+        counts[i] = atomicLoad(&uppers[thread * THREAD_CELLS + i]);
         total += counts[i];
         most = max(most, counts[i]);
     }
@@ -139,7 +139,7 @@ fn place_cells(thread: u32, batch: vec2u) {
     if thread == 0u { counted = vec3u(batch, atomicLoad(&greatest[4])); }
     //#unroll
     for (var i = 0u; i < THREAD_CELLS; i++) {
-        atomicStore(&planes[thread * THREAD_CELLS + i], start);
+        atomicStore(&uppers[thread * THREAD_CELLS + i], start);
         start += counts[i];
     }
 }
@@ -155,7 +155,7 @@ fn kernel(group: u32, thread: u32) {
     let lost = lost_bits(own[0].key, cursors[MARKS], params.order);
     //#unroll
     for (var i = 0u; i < THREAD_CELLS; i++) {
-        atomicStore(&planes[i * THREADS + thread], 0u);
+        atomicStore(&uppers[i * THREADS + thread], 0u);
     }
     if thread < 5u { atomicStore(&greatest[thread], 0u); }
     workgroupBarrier();
@@ -171,14 +171,14 @@ fn kernel(group: u32, thread: u32) {
     for (var i = 0u; i < ITEMS; i++) {
         // Padding adds nothing, and where it gets in no other thread's way.
         let is_real = i * THREADS + thread < len;
-        slots[i] = atomicAdd(&planes[select(thread, cells[i], is_real)], u32(is_real));
+        slots[i] = atomicAdd(&uppers[select(thread, cells[i], is_real)], u32(is_real));
     }
     workgroupBarrier();
     place_cells(thread, batch);
     workgroupBarrier();
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
-        slots[i] += atomicLoad(&planes[cells[i]]);
+        slots[i] += atomicLoad(&uppers[cells[i]]);
     }
     let found = workgroupUniformLoad(&counted);
     len = found.y;

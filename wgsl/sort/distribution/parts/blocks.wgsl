@@ -11,10 +11,19 @@ const LEVELS = countTrailingZeros(2u * THREADS);
 const BITONIC_STEPS = LEVELS * (LEVELS + 1u) / 2u;
 // A spare word after each thread's blocks keeps the threads out of each other's banks.
 const PLANE = THREADS * (ITEMS + 1u);
-const KEY_PLANES = select(1u, 2u, WIDE);
 
-// A plane for each word of an entry. Until the first `put`, they are the importer's.
-var<workgroup> planes: array<atomic<u32>, (KEY_PLANES + u32(PAYLOAD) + u32(PAIRED)) * PLANE>;
+// A plane for each word of an entry. They are separate arrays because FXC compares every two accesses to one.
+// Until the first `put`, `uppers` is the importer's.
+var<workgroup> uppers: array<atomic<u32>, PLANE>;
+//#if WIDE
+var<workgroup> lowers: array<atomic<u32>, PLANE>;
+//#endif
+//#if PAYLOAD
+var<workgroup> positions: array<atomic<u32>, PLANE>;
+//#endif
+//#if PAIRED
+var<workgroup> carrieds: array<atomic<u32>, PLANE>;
+//#endif
 
 // A mapped key. Of the other two, only those that the variant needs are kept.
 struct Entry {
@@ -30,28 +39,28 @@ fn word_of_slot(slot: u32) -> u32 {
 }
 
 fn put(word: u32, entry: Entry) {
-    atomicStore(&planes[word], upper_word(entry.key));
+    atomicStore(&uppers[word], upper_word(entry.key));
 //#if WIDE
-    atomicStore(&planes[PLANE + word], entry.key.x);
+    atomicStore(&lowers[word], entry.key.x);
 //#endif
 //#if PAYLOAD
-    atomicStore(&planes[KEY_PLANES * PLANE + word], entry.position);
+    atomicStore(&positions[word], entry.position);
 //#endif
 //#if PAIRED
-    atomicStore(&planes[(KEY_PLANES + 1u) * PLANE + word], entry.carried);
+    atomicStore(&carrieds[word], entry.carried);
 //#endif
 }
 
 fn take(word: u32) -> Entry {
-    var entry = Entry(Key(atomicLoad(&planes[word])), 0u, 0u);
+    var entry = Entry(Key(atomicLoad(&uppers[word])), 0u, 0u);
 //#if WIDE
-    entry.key.x = atomicLoad(&planes[PLANE + word]);
+    entry.key.x = atomicLoad(&lowers[word]);
 //#endif
 //#if PAYLOAD
-    entry.position = atomicLoad(&planes[KEY_PLANES * PLANE + word]);
+    entry.position = atomicLoad(&positions[word]);
 //#endif
 //#if PAIRED
-    entry.carried = atomicLoad(&planes[(KEY_PLANES + 1u) * PLANE + word]);
+    entry.carried = atomicLoad(&carrieds[word]);
 //#endif
     return entry;
 }
