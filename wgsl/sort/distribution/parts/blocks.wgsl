@@ -69,7 +69,13 @@ fn take(word: u32) -> Entry {
 fn exchange(low: ptr<function, Entry>, high: ptr<function, Entry>) {
     let a = *low;
     let b = *high;
+//#if WIDE && PAYLOAD
+    // The same order in fewer operations, which FXC compiles sooner.
+    let by_lower = select(b.key.x < a.key.x, b.position < a.position, a.key.x == b.key.x);
+    let swap = select(b.key.y < a.key.y, by_lower, a.key.y == b.key.y);
+//#else
     let swap = less(b.key, a.key) | (PAYLOAD & same(a.key, b.key) & (b.position < a.position));
+//#endif
     *low = Entry(select(a.key, b.key, swap), select(a.position, b.position, swap), select(a.carried, b.carried, swap));
     *high = Entry(select(b.key, a.key, swap), select(b.position, a.position, swap), select(b.carried, a.carried, swap));
 }
