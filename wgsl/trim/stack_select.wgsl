@@ -24,46 +24,61 @@ var<workgroup> totals: array<Total, THREADS>;
 
 var<private> team: u32;
 var<private> member: u32;
-var<private> slots: array<i32, SLOTS>;
+// Slots are handled four at a time, because FXC is slow to make vectors of scalars.
+var<private> quads: array<vec4i, SLOTS / 4u>;
+
+// `key_of` for each, which is its own inverse.
+fn flipped(bits: vec4i) -> vec4i {
+    return bits ^ ((bits >> vec4(31u)) & vec4(0x7fffffff));
+}
+
+// `unpack_integer` for each.
+fn unpack_integers(words: vec4u, indices: vec4u) -> vec4u {
+    let packing = params.packing;
+    let raw = (words >> ((indices << vec4(5u - packing.shift)) & vec4(31u))) & vec4(packing.mask);
+    return bitcast<vec4u>(vec4f(vec4i(raw ^ vec4(packing.sign)) - i32(packing.sign)));
+}
 
 // Slots past the last frame get infinity, which sorts after every sample that is present and is not missing.
 fn load_slots(start: u32, first_frame: u32) {
-    let last = params.stacks.depth - 1u;
-    var indices: array<u32, SLOTS>;
-    var words: array<u32, SLOTS>;
+    let last = vec4(params.stacks.depth - 1u);
+    let frames = first_frame + vec4(0u, 1u, 2u, 3u) * TEAM;
+    var indices: array<vec4u, SLOTS / 4u>;
+    var words: array<vec4u, SLOTS / 4u>;
     // No branch comes between the loads, so that they are all in flight at once.
     //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        indices[i] = start + min(first_frame + i * TEAM, last) * params.stacks.inner;
-        words[i] = word_of(indices[i]);
+    for (var i = 0u; i < SLOTS / 4u; i++) {
+        let at = start + min(frames + i * 4u * TEAM, last) * params.stacks.inner;
+        indices[i] = at;
+        words[i] = vec4(word_of(at.x), word_of(at.y), word_of(at.z), word_of(at.w));
     }
     if params.packing.shift != 0u {
         //#unroll
-        for (var i = 0u; i < SLOTS; i++) {
-            words[i] = unpack_integer(words[i], indices[i]);
+        for (var i = 0u; i < SLOTS / 4u; i++) {
+            words[i] = unpack_integers(words[i], indices[i]);
         }
     }
     //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        slots[i] = select(HIGHEST_KEY, key_of(words[i]), first_frame + i * TEAM <= last);
+    for (var i = 0u; i < SLOTS / 4u; i++) {
+        quads[i] = select(vec4(HIGHEST_KEY), flipped(vec4i(words[i])), frames + i * 4u * TEAM <= last);
     }
 }
 
 fn count_missing() {
-    var least = 0;
-    var most = 0;
+    var least = quads[0];
+    var most = least;
     //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        least = min(least, slots[i]);
-        most = max(most, slots[i]);
+    for (var i = 1u; i < SLOTS / 4u; i++) {
+        least = min(least, quads[i]);
+        most = max(most, quads[i]);
     }
-    if least < LOWEST_KEY || most > HIGHEST_KEY {
-        var absent = 0u;
+    if any((least < vec4(LOWEST_KEY)) | (most > vec4(HIGHEST_KEY))) {
+        var absent = vec4(0u);
         //#unroll
-        for (var i = 0u; i < SLOTS; i++) {
-            absent += u32(slots[i] < LOWEST_KEY) + (u32(slots[i] > HIGHEST_KEY) << 16u);
+        for (var i = 0u; i < SLOTS / 4u; i++) {
+            absent += vec4u(quads[i] < vec4(LOWEST_KEY)) + (vec4u(quads[i] > vec4(HIGHEST_KEY)) << vec4(16u));
         }
-        atomicAdd(&missing[team], absent);
+        atomicAdd(&missing[team], absent.x + absent.y + absent.z + absent.w);
     }
 }
 
@@ -75,12 +90,15 @@ fn bin_at(byte: u32) -> u32 {
 fn count_bytes(shift: u32, low: i32, high: i32) {
     let low_amount = select(1u, 0x10001u, low == high);
     //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        let head = slots[i] >> shift;
-        let is_low = u32(head - low) < 256u;
-        let byte = min(u32(head - low), u32(head - high));
-        if byte < 256u {
-            atomicAdd(&bins[bin_at(byte)], select(0x10000u, low_amount, is_low));
+    for (var i = 0u; i < SLOTS / 4u; i++) {
+        let heads = quads[i] >> vec4(shift);
+        let is_low = vec4u(heads - low) < vec4(256u);
+        let bytes = min(vec4u(heads - low), vec4u(heads - high));
+        //#unroll
+        for (var j = 0u; j < 4u; j++) {
+            if bytes[j] < 256u {
+                atomicAdd(&bins[bin_at(bytes[j])], select(0x10000u, low_amount, is_low[j]));
+            }
         }
     }
 }
@@ -121,9 +139,14 @@ fn plus_slots_between(so_far: Total, low: i32, high: i32, scale: f32) -> Total {
     var total = so_far;
     var group = 0.0;
     //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        group = select(group, fma(bitcast<f32>(bits_of(slots[i])), scale, group), low < slots[i] && slots[i] < high);
-        if i % GROUP == GROUP - 1u {
+    for (var i = 0u; i < SLOTS / 4u; i++) {
+        let values = bitcast<vec4f>(flipped(quads[i]));
+        let is_between = (vec4(low) < quads[i]) & (quads[i] < vec4(high));
+        //#unroll
+        for (var j = 0u; j < 4u; j++) {
+            group = select(group, fma(values[j], scale, group), is_between[j]);
+        }
+        if 4u * (i + 1u) % GROUP == 0u {
             total = plus_group(total, group);
             group = 0.0;
         }
@@ -149,10 +172,10 @@ fn kernel(group: u32, thread: u32) {
     var high = low;
     var total = Total();
     // Four passes count, and the fifth adds. A stack that fits the team's registers is loaded only once.
-    for (var step = 0u; step < 5u; step++) {
+    for (var step = 0u; ; step++) {
         // Every thread goes round as often: FXC would take the barriers after a varying loop for varying too.
         for (var first = 0u; first < params.stacks.depth; first += SLOTS * TEAM) {
-            if step == 0u || params.stacks.depth > SLOTS * TEAM {
+            if (step == 0u) | (params.stacks.depth > SLOTS * TEAM) {
                 load_slots(start, first + member);
             }
             if step == 0u {
