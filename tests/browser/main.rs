@@ -124,6 +124,11 @@ async fn the_distribution_sort_with_default_limits() {
 }
 
 #[wasm_bindgen_test]
+async fn every_method_of_sums_with_the_adapters_limits() {
+    tour::sums::every_path(&open(Options::default()).await).await;
+}
+
+#[wasm_bindgen_test]
 async fn calls_in_encoders_submitted_out_of_order_keep_their_own_parameters() {
     mishaps::submit_late(&portable().await, 2, &[25, 26, 1000]).await;
 }

@@ -4,7 +4,7 @@ use pollster::block_on;
 use rankfold::unstable::{self, knobs};
 use rankfold::{Context, wgpu};
 
-use crate::support::{Setting, callers, native, portable};
+use crate::support::{Setting, callers, native, open, portable};
 use crate::tour::{self, Way};
 
 fn assert_the_one_digest(gpu: &Context) {
@@ -36,6 +36,11 @@ fn the_digest_on_a_callers_device_with_default_limits_and_no_features() {
 fn the_digest_through_the_smallest_staging_buffers() {
     let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 64)]);
     assert_eq!(block_on(tour::whole(&gpu, Way::Async)), tour::DIGEST);
+}
+
+#[test]
+fn every_method_of_sums_with_the_adapters_limits() {
+    block_on(tour::sums::every_path(&open(unstable::Options::default())));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rankfold::unstable::{self, Options, knobs};
 use rankfold::{Context, wgpu};
 
-use crate::support::{ROUTES, Route, open};
+use crate::support::{ROUTES, Route, open, portable, without_guards};
 use crate::{order, sums, trim};
 
 /// One case in the making.
@@ -95,7 +95,9 @@ fn check(devices: &mut HashMap<usize, Context>, seed: u64, most: usize) {
     let gpu = &if rng.bool() { order::spreads::distributing(&gpu) } else { gpu };
     let route = ROUTES[rng.usize(..3)];
     let family = [order::random::check, sums::random::check, trim::random::check][rng.usize(..3)];
-    family(&mut Draw { gpu, route, rng, most });
+    let is_guarded = rng.bool();
+    let draw = &mut Draw { gpu, route, rng, most };
+    if is_guarded { family(draw) } else { without_guards(|| family(draw)) }
 }
 
 /// Says how to repeat the case that is running, if it fails.
@@ -121,5 +123,15 @@ fn random_calls_on_random_devices_match_the_oracles() {
     for seed in first..first + cases {
         let _running = Running(seed, most);
         check(&mut devices, seed, most);
+    }
+}
+
+/// Such a buffer cannot be bound as vectors.
+#[test]
+fn arrays_in_buffers_of_under_16_bytes() {
+    for seed in 0..90 {
+        let family = [order::random::check, sums::random::check, trim::random::check][seed % 3];
+        let (gpu, rng) = (portable(), Rng::with_seed(seed as u64).fork());
+        without_guards(|| family(&mut Draw { gpu, route: Route::Recorded, rng, most: 3 }));
     }
 }

@@ -60,6 +60,8 @@ pub(super) fn reduce(
     let notes = work.scratch(2 * cell_rows + pieces);
     let [owners, counts] = [0, cell_rows].map(|start| notes.slice(start, cell_rows));
 
+    // The buffer of fewer values may be too small to bind as vectors.
+    let quads = if values.len() < 4 { Region::EMPTY } else { values };
     let read_runs = |dispatch: &mut Dispatch| {
         dispatch
             .bind("offsets", segments.offsets)
@@ -67,7 +69,7 @@ pub(super) fn reduce(
             .bind("targets", segments.targets.unwrap_or(Region::EMPTY))
             .bind("values", values)
             .bind("cells", cells)
-            .bind("quads", values)
+            .bind("quads", quads)
             .bind("notes", notes)
             .set("cell_rows", cell_rows)
             .set("rows_by_segment", cell_rows == segment_count)

@@ -17,12 +17,12 @@ use crate::order::spreads;
 use crate::sums::drive::{self, Method, Updates};
 use crate::sums::generate;
 use crate::sums::oracle::{self, Oracle};
-use crate::support::{Guarded, Route, assert_same_bits, submit};
+use crate::support::{Guarded, Route, assert_same_bits, submit, without_guards};
 use crate::trim::calls::{Call, Sets};
 use crate::trim::oracle::{Average, Cut, Window};
 use crate::trim::samples::{EDGES, TestSample};
 
-/// Arrays start on a boundary on the first, and at an awkward offset on the second.
+/// Arrays start on a boundary on the first, and usually at an awkward offset on the second.
 const ROUTES: [Route; 2] = [Route::Blocking, Route::Recorded];
 
 #[test]
@@ -231,6 +231,8 @@ fn no_variant_strays() {
         statistics::<u8>,
     ];
     sweeps.iter().for_each(|sweep| sweep(gpu));
+    // Loads of whole vectors must stop short of a buffer's end.
+    without_guards(|| [sums::<f32, Sum>, statistics::<f32>].iter().for_each(|sweep| sweep(gpu)));
     for seed in 0..60 {
         let family =
             [crate::order::random::check, crate::sums::random::check, crate::trim::random::check];

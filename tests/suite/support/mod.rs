@@ -4,12 +4,14 @@ mod compare;
 mod setting;
 pub mod validation;
 
+use std::cell::Cell;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 pub use compare::{assert_same_bits, digest};
 use rankfold::unstable::{self, Options};
 use rankfold::{Context, Element, GpuArray, Result, wgpu};
 pub use setting::Setting;
+use wgpu::BufferUsages as Usages;
 
 /// Opens a context with dirty scratch, in the run's [`Setting`]. With no adapter the test fails.
 pub fn open(options: Options) -> Context {
@@ -82,6 +84,15 @@ pub fn submit(
     Ok(())
 }
 
+thread_local!(static GUARD_LEN: Cell<usize> = const { Cell::new(67) });
+
+/// During `run`, each [`Guarded`] array is the whole of its buffer, as an application's may be.
+pub fn without_guards(run: impl FnOnce()) {
+    let usual = GUARD_LEN.replace(0);
+    run();
+    GUARD_LEN.set(usual);
+}
+
 /// An array at an awkward offset in a larger buffer, between guards that must stay as they are.
 pub struct Guarded<T> {
     gpu: Context,
@@ -90,29 +101,40 @@ pub struct Guarded<T> {
 }
 
 impl<T: Element> Guarded<T> {
-    const GUARD_LEN: usize = 67;
-
-    fn guard() -> Vec<T> {
-        vec![bytemuck::pod_read_unaligned(&[0xa5; 8][..size_of::<T>()]); Self::GUARD_LEN]
+    fn garbage(len: usize) -> Vec<T> {
+        vec![bytemuck::pod_read_unaligned(&[0xa5; 8][..size_of::<T>()]); len]
     }
 
     pub fn new(gpu: &Context, data: &[T]) -> Self {
-        let whole = gpu.upload(&[&Self::guard(), data, &Self::guard()].concat()).unwrap();
-        let array = whole.slice(Self::GUARD_LEN..Self::GUARD_LEN + data.len()).unwrap();
+        let guard = Self::garbage(GUARD_LEN.get());
+        let whole = [&guard, data, &guard].concat();
+        let mut bytes = bytemuck::cast_slice::<T, u8>(&whole).to_vec();
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        // An upload would be padded to whole vectors.
+        let buffer = gpu.device().create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes.len() as u64,
+            usage: Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        gpu.queue().write_buffer(&buffer, 0, &bytes);
+        let whole = GpuArray::from_buffer(&buffer, 0, whole.len()).unwrap();
+        let array = whole.slice(guard.len()..guard.len() + data.len()).unwrap();
         Self { gpu: gpu.clone(), whole, array }
     }
 
     /// An output that starts as garbage.
     pub fn output(gpu: &Context, len: usize) -> Self {
-        Self::new(gpu, &vec![Self::guard()[0]; len])
+        Self::new(gpu, &Self::garbage(len))
     }
 
     pub fn read(&self) -> Vec<T> {
         let whole = self.gpu.read(&self.whole).unwrap();
-        let (before, rest) = whole.split_at(Self::GUARD_LEN);
+        let guard = Self::garbage((whole.len() - self.array.len()) / 2);
+        let (before, rest) = whole.split_at(guard.len());
         let (data, after) = rest.split_at(self.array.len());
-        assert_same_bits(before, &Self::guard(), "the guard before the array");
-        assert_same_bits(after, &Self::guard(), "the guard after the array");
+        assert_same_bits(before, &guard, "the guard before the array");
+        assert_same_bits(after, &guard, "the guard after the array");
         data.to_vec()
     }
 }

@@ -5,7 +5,7 @@
 pub mod distribution;
 pub mod mishaps;
 mod order;
-mod sums;
+pub mod sums;
 mod trim;
 
 use std::cell::RefCell;
@@ -84,7 +84,7 @@ pub const STOPS: &[Stop] = {
     ]
 };
 
-/// Lengths for the rank sort, the merge sort and the radix sort, and for each method of sums.
+/// Lengths for the rank sort, the merge sort and the radix sort, and for direct, digit and sorted sums.
 pub const LENGTHS: [usize; 3] = [27, 1000, 18_000];
 
 /// The digest of [`whole`], on every device and by every way.

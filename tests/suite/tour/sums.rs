@@ -3,9 +3,10 @@
 use std::future::ready;
 
 use rankfold::sum::{IndexReduce, Number, SegmentReduce, Sum};
-use rankfold::{Element, IndexCount, IndexSum, Result, SegmentCount};
+use rankfold::unstable::{self, knobs, tuned};
+use rankfold::{Context, Element, IndexCount, IndexSum, Result, SegmentCount};
 
-use super::Call;
+use super::{Call, Way};
 use crate::sums::oracle::{self, Oracle};
 
 /// As floats they are finite, of either sign, and a few are subnormal.
@@ -81,6 +82,33 @@ pub async fn by_segment<T: Number, R: Oracle<T>>(call: Call<'_>) -> Result<u64> 
         gpu.read_async(&arrays.2).await?
     };
     Ok(call.expect(&results, &oracle::by_segment::<T, R>(&offsets, &values, 1)))
+}
+
+/// The methods that only large or wide sums reach by themselves. `gpu` has run nothing yet.
+pub async fn every_path(gpu: &Context) {
+    use knobs::sum::*;
+    fn call(gpu: &Context, len: usize) -> Call<'_> {
+        Call { gpu, way: Way::Recorded, len }
+    }
+    // The survey declines these skewed indices with the usual margin.
+    for margin in [LONG_RUN_MARGIN.default, 1 << 20] {
+        let sizes = [(RANGES_FROM_UPDATES, 1), (RANGES_FROM_TARGETS, 1), (LONG_RUN_MARGIN, margin)];
+        by_index::<f32, Sum, 1>(call(&tuned(gpu, &sizes), 60_000)).await.unwrap();
+    }
+    by_segment::<f32, Sum>(call(&tuned(gpu, &[(PIECE_THREADS, 16)]), 60_000)).await.unwrap();
+    for few in [0, FEW_UPDATES.default] {
+        let gpu = &tuned(gpu, &[(METHOD, 3), (FEW_UPDATES, few)]);
+        let (call, sum) = (call(gpu, 300), IndexSum::<f32>::new(gpu).width(67));
+        let indices = call.values(call.len, |bits| bits as u32 % 500);
+        let (old, values) = (numbers(call, 500 * 67), numbers(call, call.len * 67));
+        let mut sums = old.clone();
+        sum.run_async(&mut sums, &indices, &values).await.unwrap();
+        call.expect(&sums, &oracle::by_index::<f32, Sum>(&old, &indices, &values, 67));
+    }
+    let ran = format!("{:?}", unstable::compiled(gpu));
+    let has_ranges = gpu.device().limits().max_compute_invocations_per_workgroup >= 512;
+    assert_eq!(ran.contains("RangeAdd"), has_ranges);
+    assert!(ran.contains("LoneRows") && ran.contains("SortFew"), "{ran}");
 }
 
 pub async fn count_by_segment(call: Call<'_>) -> Result<u64> {
