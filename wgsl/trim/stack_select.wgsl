@@ -24,7 +24,7 @@ var<workgroup> totals: array<Total, THREADS>;
 
 var<private> team: u32;
 var<private> member: u32;
-// Slots are handled four at a time, because FXC is slow to make vectors of scalars.
+// Slots are handled four at a time, because FXC is slow to make vectors of scalars. SLOTS and GROUP are multiples of 4.
 var<private> quads: array<vec4i, SLOTS / 4u>;
 
 // `key_of` for each, which is its own inverse.
