@@ -27,9 +27,17 @@ fn word_of(cell: u32, reached: u32, word: u32) -> u32 {
 
 fn finished(cell: u32, reached: u32, previous: u32, count: u32) -> u32 {
 //#if TOTAL_FLOAT_DIGITS
-    let first = firstTrailingBit(reached | (1u << (DIGITS - 3u)));
-    if (reached >> first) < 8u {
-        let terms = vec3u(word_of(cell, reached, first), word_of(cell, reached, first + 1u), word_of(cell, reached, first + 2u));
+    var used = reached;
+    if reached == ALL_BITS {
+        used = 0u;
+        //#unroll
+        for (var word = 0u; word < WORDS; word++) {
+            used |= min(cells[word * params.cell_count + cell], 1u) << word;
+        }
+    }
+    let first = firstTrailingBit(used | (1u << (DIGITS - 3u)));
+    if (used >> first) < 8u {
+        let terms = vec3u(word_of(cell, used, first), word_of(cell, used, first + 1u), word_of(cell, used, first + 2u));
         let attempt = few_digits_result(terms, first, previous, count);
         if attempt.is_right { return attempt.bits; }
     }
