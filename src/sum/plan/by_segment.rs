@@ -1,6 +1,6 @@
 //! Reducing segments: a thread takes a short one whole, and long ones are split by position.
 
-use super::cells::{Gate, turns};
+use super::cells::Cells;
 use super::{Task, groups};
 use crate::element::Format;
 use crate::error::Result;
@@ -99,16 +99,5 @@ pub(super) fn reduce(
             .set("team_bits", team_bits)
             .effort(1 << run_bits.max(piece_bits.saturating_sub(team_bits))),
     );
-    let turns = turns(work, cell_count);
-    reducer
-        .write(work.dispatch(SumKernel::Finish(total), groups(cell_count.div_ceil(turns))), results)
-        .with(|dispatch| Gate::OPEN.set_on(dispatch))
-        .bind("cells", cells)
-        .bind("owners", owners)
-        .bind("counts", counts)
-        .set("width", width)
-        .set("cell_count", cell_count)
-        .set("first_column", 0)
-        .set("turns", turns)
-        .set("owned", true);
+    Cells::new(task, 0..cell_count, [cells, counts]).owned_by(owners).finish(work, results);
 }

@@ -20,6 +20,8 @@ pub(super) struct Cells {
     /// The updates of each row, for a mean.
     counts: Region,
     gate: Gate,
+    /// The row of results that each row of totals goes to, if not its own.
+    owners: Option<Region>,
 }
 
 /// Lets kernels run only if the method of ranges has declined: see `wgsl/sum/parts/gate.wgsl`.
@@ -50,7 +52,7 @@ pub(in crate::sum) fn rows_of(elements: &Range<usize>, width: usize) -> Range<us
 }
 
 /// How many of so many items each thread takes.
-pub(super) fn turns(work: &Work, items: usize) -> usize {
+fn turns(work: &Work, items: usize) -> usize {
     (items / work.knob(tuning::CELL_THREADS)).clamp(1, 16)
 }
 
@@ -65,13 +67,17 @@ impl Cells {
         [totals, rows].map(|words| words.next_multiple_of(4))
     }
 
-    /// The arrays have the lengths of [`Self::words`].
+    /// To be cleared or added to, the arrays have the lengths of [`Self::words`].
     pub(super) fn new(task: Task, band: Range<usize>, [totals, counts]: [Region; 2]) -> Self {
-        Self { task, band, totals, counts, gate: Gate::OPEN }
+        Self { task, band, totals, counts, gate: Gate::OPEN, owners: None }
     }
 
     pub(super) fn behind(self, gate: Gate) -> Self {
         Self { gate, ..self }
+    }
+
+    pub(super) fn owned_by(self, owners: Region) -> Self {
+        Self { owners: Some(owners), ..self }
     }
 
     /// Empties the cells and the report.
@@ -105,8 +111,7 @@ impl Cells {
             task: Task { reducer: Reducer::new(Op::Count, Format::U32), width: 1, ..self.task },
             band: rows_of(&self.band, width),
             totals: self.counts,
-            counts: self.counts,
-            gate: self.gate,
+            ..*self
         };
         let unread_report = work.scratch(REPORT_WORDS);
         counting.scatter(work, &Chunk { first_value: 0, indices, values: indices }, unread_report);
@@ -152,11 +157,11 @@ impl Cells {
             .write(finish, results)
             .bind("cells", self.totals)
             .with(|dispatch| self.gate.set_on(dispatch))
-            .bind("owners", Region::EMPTY)
+            .bind("owners", self.owners.unwrap_or(Region::EMPTY))
             .bind("counts", self.counts)
             .set("width", width)
             .set("cell_count", self.band.len())
             .set("first_column", self.band.start % width)
-            .set("owned", false);
+            .set("owned", self.owners.is_some());
     }
 }
