@@ -3,12 +3,7 @@
 use rankfold::unstable::{self, knobs};
 use rankfold::{Error, GpuArray, wgpu};
 
-use crate::support::{assert_same_bits, portable, wait};
-
-fn buffer(size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-    portable().device().create_buffer(&descriptor)
-}
+use crate::support::{assert_same_bits, buffer, portable, wait};
 
 #[test]
 fn any_range_of_bytes_reads_back_across_staging_buffers() {
@@ -51,7 +46,7 @@ fn writing_never_touches_a_neighbour() {
 
 #[test]
 fn a_range_must_lie_in_a_usable_buffer() {
-    let storage = buffer(64, wgpu::BufferUsages::STORAGE);
+    let storage = buffer(portable(), 64, wgpu::BufferUsages::STORAGE);
     let wrap = |offset, len| GpuArray::<f32>::from_buffer(&storage, offset, len);
     assert_eq!(wrap(2, 1).unwrap_err(), Error::Misaligned { offset: 2, alignment: 4 });
     assert_eq!(wrap(4, 16).unwrap_err(), Error::OutOfRange { start: 4, end: 68, len: 64 });
@@ -64,7 +59,8 @@ fn a_range_must_lie_in_a_usable_buffer() {
         portable().read(&wrap(0, 4).unwrap()),
         Err(Error::MissingUsage { usage: "COPY_SRC" })
     );
-    let vertices = GpuArray::<f32>::from_buffer(&buffer(64, wgpu::BufferUsages::VERTEX), 0, 1);
+    let vertices =
+        GpuArray::<f32>::from_buffer(&buffer(portable(), 64, wgpu::BufferUsages::VERTEX), 0, 1);
     assert_eq!(vertices.unwrap_err(), Error::MissingUsage { usage: "STORAGE" });
 }
 

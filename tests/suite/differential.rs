@@ -10,6 +10,10 @@ use rankfold::{Context, wgpu};
 use crate::support::{ROUTES, Route, open, portable, without_guards};
 use crate::{order, sums, trim};
 
+/// Each draws a case and checks it.
+pub const FAMILIES: [fn(&mut Draw); 3] =
+    [order::random::check, sums::random::check, trim::random::check];
+
 /// One case in the making.
 pub struct Draw<'a> {
     pub gpu: &'a Context,
@@ -94,7 +98,7 @@ fn check(devices: &mut HashMap<usize, Context>, seed: u64, most: usize) {
     let gpu = unstable::tuned(device, &settings);
     let gpu = &if rng.bool() { order::spreads::distributing(&gpu) } else { gpu };
     let route = ROUTES[rng.usize(..3)];
-    let family = [order::random::check, sums::random::check, trim::random::check][rng.usize(..3)];
+    let family = FAMILIES[rng.usize(..3)];
     let is_guarded = rng.bool();
     let draw = &mut Draw { gpu, route, rng, most };
     if is_guarded { family(draw) } else { without_guards(|| family(draw)) }
@@ -130,7 +134,7 @@ fn random_calls_on_random_devices_match_the_oracles() {
 #[test]
 fn arrays_in_buffers_of_under_16_bytes() {
     for seed in 0..90 {
-        let family = [order::random::check, sums::random::check, trim::random::check][seed % 3];
+        let family = FAMILIES[seed % 3];
         let (gpu, rng) = (portable(), Rng::with_seed(seed as u64).fork());
         without_guards(|| family(&mut Draw { gpu, route: Route::Recorded, rng, most: 3 }));
     }

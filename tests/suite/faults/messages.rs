@@ -2,7 +2,7 @@
 
 use rankfold::{Argsort, Error, GpuArray, Sort, wgpu};
 
-use crate::support::{callers, portable, submit};
+use crate::support::{buffer, callers, portable, submit};
 
 #[track_caller]
 fn assert_says<T>(outcome: Result<T, Error>, parts: &[&str]) {
@@ -13,21 +13,13 @@ fn assert_says<T>(outcome: Result<T, Error>, parts: &[&str]) {
 #[test]
 fn a_message_names_the_cause() {
     let gpu = portable();
-    let buffer = |usage| {
-        gpu.device().create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: 64,
-            usage,
-            mapped_at_creation: false,
-        })
-    };
-    let storage = buffer(wgpu::BufferUsages::STORAGE);
+    let storage = buffer(gpu, 64, wgpu::BufferUsages::STORAGE);
     assert_says(
         GpuArray::<u32>::from_buffer(&storage, 0, 5000),
         &["0..20000", "`GpuArray::from_buffer` counts these in bytes"],
     );
     assert_says(
-        GpuArray::<u32>::from_buffer(&buffer(wgpu::BufferUsages::VERTEX), 0, 1),
+        GpuArray::<u32>::from_buffer(&buffer(gpu, 64, wgpu::BufferUsages::VERTEX), 0, 1),
         &["given to `GpuArray::from_buffer` needs the usage STORAGE"],
     );
     let one = GpuArray::<u32>::from_buffer(&storage, 0, 1).unwrap();

@@ -9,7 +9,7 @@ use rankfold::{Argsort, Context, Edge, Rank, Shape, Sort, SortPairs, Ties, TopK,
 
 use super::indices::{checked, stray};
 use super::subgroups::emulated;
-use crate::differential::Draw;
+use crate::differential::{Draw, FAMILIES};
 use crate::order::inputs::{self, Pattern};
 use crate::order::oracle::{Direction, Layout, TestKey};
 use crate::order::runner::{self, check_ranks, check_sorts};
@@ -234,10 +234,8 @@ fn no_variant_strays() {
     // Loads of whole vectors must stop short of a buffer's end.
     without_guards(|| [sums::<f32, Sum>, statistics::<f32>].iter().for_each(|sweep| sweep(gpu)));
     for seed in 0..60 {
-        let family =
-            [crate::order::random::check, crate::sums::random::check, crate::trim::random::check];
         let (route, rng) = (ROUTES[seed % 2], Rng::with_seed(seed as u64).fork());
-        family[seed % 3](&mut Draw { gpu, route, rng, most: 20_000 });
+        FAMILIES[seed % 3](&mut Draw { gpu, route, rng, most: 20_000 });
     }
 
     // Each way to rank digits: with none of the subgroups that the device has, and with others.

@@ -114,7 +114,7 @@ fn a_long_share_never_overflows_its_window() {
     assert_same_bits(&sums, &oracle::by_segment::<f32, Sum>(&offsets, &values, 1), "sums");
 }
 
-/// From 8,000 cells, only the digits that were reached are read, and three are finished in registers.
+/// Three digits are finished in registers. From 8,000 cells the scatter says which, and below that each cell does.
 #[test]
 fn totals_of_few_digits_join_old_results_of_any_size() {
     let mut rng = Rng::with_seed(14);

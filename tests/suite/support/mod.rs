@@ -84,6 +84,11 @@ pub fn submit(
     Ok(())
 }
 
+pub fn buffer(gpu: &Context, size: u64, usage: Usages) -> wgpu::Buffer {
+    let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+    gpu.device().create_buffer(&descriptor)
+}
+
 thread_local!(static GUARD_LEN: Cell<usize> = const { Cell::new(67) });
 
 /// During `run`, each [`Guarded`] array is the whole of its buffer, as an application's may be.
@@ -111,12 +116,8 @@ impl<T: Element> Guarded<T> {
         let mut bytes = bytemuck::cast_slice::<T, u8>(&whole).to_vec();
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         // An upload would be padded to whole vectors.
-        let buffer = gpu.device().create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: bytes.len() as u64,
-            usage: Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let usage = Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST;
+        let buffer = buffer(gpu, bytes.len() as u64, usage);
         gpu.queue().write_buffer(&buffer, 0, &bytes);
         let whole = GpuArray::from_buffer(&buffer, 0, whole.len()).unwrap();
         let array = whole.slice(guard.len()..guard.len() + data.len()).unwrap();
