@@ -218,6 +218,13 @@ pub enum Error {
     /// The call was cancelled through `cancel_when`.
     #[error("the call was cancelled")]
     Cancelled,
+
+    /// Partial totals cannot be read, or do not go together.
+    #[error("these partial totals cannot be used: {reason}")]
+    BadTotals {
+        /// What is wrong with them.
+        reason: String,
+    },
 }
 
 /// How the description of a size begins where a binding limits it, and where a buffer does.

@@ -49,16 +49,26 @@ mod trim;
 #[doc(hidden)]
 pub mod unstable;
 
-pub use element::Element;
+pub use element::{Element, Rounded, Value};
 pub use error::{Error, Result};
 #[cfg(not(target_family = "wasm"))]
 pub use gpu::Timing;
 pub use gpu::{Context, GpuArray};
+pub use half::{bf16, f16};
 pub use shape::Shape;
 pub use sort::{Argsort, Key, Payload, Rank, RankSort, Sort, SortPairs, Ties, TopK, UnsignedKey};
+pub use sum::{
+    IndexArgMaxOf, IndexArgMinOf, IndexCountOf, IndexMaxOf, IndexMeanOf, IndexMinOf, IndexSumOf,
+    PartialTotals,
+};
 pub use sum::{IndexCount, IndexMax, IndexMean, IndexMin, IndexPlan, IndexSum, Skipped};
+pub use sum::{
+    SegmentArgMaxOf, SegmentArgMinOf, SegmentCountOf, SegmentMaxOf, SegmentMeanOf, SegmentMinOf,
+    SegmentSumOf,
+};
 pub use sum::{SegmentCount, SegmentMax, SegmentMean, SegmentMin, SegmentSum};
 pub use trim::{Edge, ImageFilter, Rolling, Sample, SegmentStatistic, Stack, Statistic, Trim};
+pub use trim::{ImageFilterOf, RollingOf, SegmentStatisticOf, StackOf};
 pub use wgpu;
 
 #[cfg(doctest)]

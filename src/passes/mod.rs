@@ -3,4 +3,4 @@
 pub(crate) mod order;
 mod words;
 
-pub(crate) use words::{FILL, copy, fill, garbage_for, scan, sign};
+pub(crate) use words::{FILL, copy, fill, fill_elements, garbage_for, scan, sign};

@@ -20,6 +20,15 @@ pub(crate) fn fill(work: &mut Work, destination: Region, value: u32) {
         .set("value", value);
 }
 
+/// Sets every element of `destination` to a raw one.
+pub(crate) fn fill_elements(work: &mut Work, destination: Region, format: Format, raw: u64) {
+    work.dispatch(PassKernel::FillElements, tiles(destination))
+        .bind("results", destination)
+        .result_format(format)
+        .set_pair(["raw_low", "raw"], raw)
+        .set("len", destination.len());
+}
+
 /// Adds one to the argument `receipt`.
 pub(crate) fn sign(work: &mut Work) -> Result<()> {
     let receipt = work.output("receipt", Format::U32, 1)?;

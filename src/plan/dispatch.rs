@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::region::Region;
+use crate::element::{Format, Kind};
 use crate::error::{Error, Result};
 use crate::shader::{Interface, Kernel, Param};
 
@@ -67,6 +68,30 @@ impl Dispatch {
     pub(crate) fn set(&mut self, name: &'static str, value: impl TryInto<u32>) -> &mut Self {
         self.params.push((name, value.try_into().ok()));
         self
+    }
+
+    /// Gives `params.value`, a `Format` of `wgsl/lib/elements.wgsl`.
+    pub(crate) fn value_format(&mut self, format: Format) -> &mut Self {
+        self.set_format(["value.bits", "value.exponent_bits", "value.sign"], format)
+    }
+
+    /// Gives `params.result`, likewise.
+    pub(crate) fn result_format(&mut self, format: Format) -> &mut Self {
+        self.set_format(["result.bits", "result.exponent_bits", "result.sign"], format)
+    }
+
+    fn set_format(
+        &mut self,
+        [bits, exponent, sign]: [&'static str; 3],
+        format: Format,
+    ) -> &mut Self {
+        let sign_bit = u32::from(format.kind != Kind::Unsigned) << 31;
+        self.set(bits, format.bits()).set(exponent, format.exponent_bits()).set(sign, sign_bit)
+    }
+
+    /// Gives the low and the high word of a pair.
+    pub(crate) fn set_pair(&mut self, [low, high]: [&'static str; 2], pair: u64) -> &mut Self {
+        self.set(low, pair as u32).set(high, pair >> 32)
     }
 
     /// Gives a parameter that is an array of `vec4u`.

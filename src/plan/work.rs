@@ -93,6 +93,11 @@ impl Work {
         self.scratch_like(Region { len, ..Region::EMPTY })
     }
 
+    /// Scratch for elements of 32 or 64 bits.
+    pub(crate) fn scratch_of(&mut self, format: Format, len: usize) -> Region {
+        self.scratch_like(Region { len, element_bytes: format.bytes, ..Region::EMPTY })
+    }
+
     /// Scratch of the same length and element size as `like`.
     pub(crate) fn scratch_like(&mut self, like: Region) -> Region {
         let index = self.scratch_in_use;

@@ -59,7 +59,13 @@ macro_rules! codes {
 
 codes! {
     /// How the bits of an element are read.
-    Kind "KIND" { Unsigned, Signed, Float }
+    Kind "KIND" {
+        Unsigned,
+        Signed,
+        Float,
+        /// The upper half of an `f32`.
+        BrainFloat,
+    }
 
     /// What makes up the word that describes an order. Floats are signed too.
     OrderField "ORDER" { Float = 1, Signed = 2, Descending = 4, NanFirst = 8, Bit = 256 }
@@ -75,15 +81,19 @@ codes! {
     SelectStep "" { Best, Gather, Take }
 
     /// A reduction.
-    Op "OP" { Sum, Mean, Count, Min, Max }
+    Op "OP" { Sum, Mean, Count, Min, Max, ArgMin, ArgMax }
     /// How a running total is held.
     Total "TOTAL" {
-        /// A wrapping sum, a count, a minimum or a maximum.
+        /// A wrapping sum, a count, a minimum or a maximum, all in 32 bits.
         Word,
-        /// An exact sum of integers.
-        IntegerDigits,
-        /// An exact sum of floats, and the infinities seen.
-        FloatDigits,
+        /// An exact sum of `f32` for a result in `f32`.
+        F32,
+        /// An exact sum of any integers.
+        Integers,
+        /// An exact sum of any floats.
+        Floats,
+        /// A minimum or a maximum of any type, and its position.
+        Extreme,
     }
 
     /// How a statistic follows from the samples in order.
@@ -91,5 +101,5 @@ codes! {
     /// What a window finds past an edge.
     EdgeKind "EDGE" { Fill, Symmetric, Mirror, Nearest, Wrap }
     /// What a pass over a long segment does.
-    LongStep "STEP" { TallyHighHalves, TallyLowHalves, Add, Finish }
+    LongStep "STEP" { Tally, Add, Finish }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod codes;
 mod declarations;
+mod digits;
 mod directives;
 mod interface;
 mod network;
@@ -13,13 +14,14 @@ pub(crate) mod sort;
 pub(crate) mod sum;
 mod trim;
 
+pub(crate) use digits::Frame;
 pub(crate) use distribution::DistributionKernel;
 pub(crate) use interface::{Interface, Param};
 pub(crate) use pass::PassKernel;
 pub(crate) use sort::SortKernel;
 use source::Source;
 pub(crate) use sum::SumKernel;
-pub(crate) use trim::{Reading, TrimKernel};
+pub(crate) use trim::{Held, Reading, TrimKernel};
 
 /// The threads of a workgroup, wherever a variant does not choose.
 pub(crate) const THREADS: usize = 256;

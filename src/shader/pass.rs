@@ -5,6 +5,7 @@ use super::{Source, THREADS};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PassKernel {
     Fill,
+    FillElements,
     Copy,
     Sign,
     /// The total of each tile.
@@ -23,6 +24,7 @@ impl PassKernel {
     pub(super) fn all() -> Vec<Self> {
         vec![
             Self::Fill,
+            Self::FillElements,
             Self::Copy,
             Self::Sign,
             Self::ScanTotals,
@@ -35,6 +37,7 @@ impl PassKernel {
         let source = |path| Source::new(path, THREADS).constant("ITEMS", Self::ITEMS);
         match self {
             Self::Fill | Self::Copy => source("passes/write").flag("COPY", self == Self::Copy),
+            Self::FillElements => source("passes/fill_elements"),
             Self::Sign => source("passes/sign"),
             Self::ScanTotals | Self::ScanTiles { .. } => source("passes/scan")
                 .flag("TOTALS", self == Self::ScanTotals)

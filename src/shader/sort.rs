@@ -67,6 +67,8 @@ pub(crate) enum SortKernel {
     RadixScatter { wide: bool, floats: bool, payload: bool, ranking: Ranking },
     RadixMove { wide: bool, payload: bool, tile: usize },
     Transpose { wide: bool },
+    Widen,
+    Pack,
     Ranks { wide: bool, step: RankStep },
     Select { wide: bool, step: SelectStep },
 }
@@ -90,7 +92,7 @@ impl SortKernel {
             Ranking::small_ballots(Lanes::AtMost32),
             Ranking::small_ballots(Lanes::Any),
         ];
-        let mut all = vec![Self::RadixScan];
+        let mut all = vec![Self::RadixScan, Self::Widen, Self::Pack];
         all.extend(SegmentStep::ALL.iter().copied().map(Self::Segments));
         for wide in EITHER {
             all.extend([Self::RankSort { wide }, Self::Transpose { wide }]);
@@ -153,6 +155,8 @@ impl SortKernel {
                 radix("sort/radix_move", THREADS, wide, false, tile).flag("PAYLOAD", payload)
             }
             Self::Transpose { wide } => keys("sort/transpose", THREADS, wide, false),
+            Self::Widen => keys("sort/widen", THREADS, false, true),
+            Self::Pack => Source::new("sort/pack", THREADS),
             Self::Ranks { wide, step } => keys("sort/ranks", THREADS, wide, true).choice(step),
             Self::Select { wide, step } => keys("sort/select", THREADS, wide, true).choice(step),
         }

@@ -1,15 +1,44 @@
 //! Kernels that reduce by index or by segment.
 
 use super::codes::{Code, Total};
-use super::{Source, THREADS};
+use super::{Frame, Source, THREADS};
+
+/// The ten digits of [`Total::F32`], and the infinities seen.
+pub(crate) const F32_WORDS: usize = 11;
+
+/// From so many cells of digits, a word after them says which are in use, and only those are read.
+pub(crate) const MANY_CELLS: usize = 8000;
 
 impl Total {
+    /// Whether it reads and writes any type, rather than words.
+    pub(crate) fn takes_any_type(self) -> bool {
+        !matches!(self, Self::Word | Self::F32)
+    }
+
+    pub(crate) fn has_digits(self) -> bool {
+        !matches!(self, Self::Word | Self::Extreme)
+    }
+
+    pub(crate) fn frame(self) -> Option<Frame> {
+        match self {
+            Self::Integers => Some(Frame::INTEGERS),
+            Self::Floats => Some(Frame::ANY),
+            Self::Word | Self::F32 | Self::Extreme => None,
+        }
+    }
+
+    /// The words that a thread holds, where they are not those of a frame.
     pub(crate) fn words(self) -> usize {
         match self {
             Self::Word => 1,
-            Self::IntegerDigits => 3,
-            Self::FloatDigits => 11,
+            Self::Extreme => 3,
+            Self::F32 | Self::Integers | Self::Floats => F32_WORDS,
         }
+    }
+
+    /// The words of a cell that share one of the 32 bits which say what is in use.
+    pub(crate) fn words_a_bit(self) -> usize {
+        self.frame().map_or(1, |frame| frame.digits.div_ceil(32))
     }
 }
 
@@ -41,8 +70,8 @@ pub(crate) enum SumKernel {
 }
 
 impl SumKernel {
-    /// The values that a thread of `Scatter` takes in one round: a vector of them.
-    pub(crate) const ROUND: usize = 4;
+    /// The values that a thread of `Scatter` takes in one step: a vector of them.
+    pub(crate) const STEP: usize = 4;
 
     /// The columns that a thread of `LoneRows` takes.
     pub(crate) const LONE_COLUMNS: usize = 4;
@@ -65,10 +94,20 @@ impl SumKernel {
 
     pub(super) fn source(self) -> Source {
         let totalling = |path, threads, total: Total| {
-            Source::new(path, threads).choice(total).constant("WORDS", total.words())
+            let source = Source::new(path, threads)
+                .choice(total)
+                .flag("ANY_TYPE", total.takes_any_type())
+                .flag("HAS_DIGITS", total.has_digits())
+                .flag("ANY_DIGITS", total.frame().is_some())
+                .constant("MANY_CELLS", MANY_CELLS)
+                .constant("WORDS_A_BIT", total.words_a_bit());
+            match total.frame() {
+                Some(frame) => frame.declare(source),
+                None => source.constant("WORDS", total.words()),
+            }
         };
         let ranging = |path| {
-            totalling(path, RANGE_THREADS, Total::FloatDigits)
+            totalling(path, RANGE_THREADS, Total::F32)
                 .constant("MOST_RANGES", MOST_RANGES)
                 .constant("BLOCK", RANGE_BLOCK)
         };
@@ -102,7 +141,7 @@ impl SumKernel {
                 .constant("ITEMS", 4),
             Self::Bounds => Source::new("sum/bounds", THREADS),
             Self::Short(total) => short(total, 1, 2),
-            Self::LoneRows => short(Total::FloatDigits, Self::LONE_COLUMNS, 1),
+            Self::LoneRows => short(Total::F32, Self::LONE_COLUMNS, 1),
             Self::Pieces(total) => {
                 totalling("sum/pieces", THREADS, total).constant("QUADS", 2).constant("SLOTS", 512)
             }

@@ -1,8 +1,10 @@
 //! The types that can be sorted, or carried along.
 
+use half::{bf16, f16};
+
 use crate::element::{Element, implement};
 
-/// A type that can be sorted: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`, on every device.
+/// A type that can be sorted, on every device: `f16`, `bf16`, `f32`, `f64`, or an integer of 8 to 64 bits.
 /// This trait is sealed.
 pub trait Key: Element {}
 
@@ -12,6 +14,6 @@ pub trait UnsignedKey: Key {}
 /// A 32-bit value that moves with its key: `u32`, `i32` or `f32`. This trait is sealed.
 pub trait Payload: Element {}
 
-implement!(Key: u32, i32, f32, u64, i64, f64);
+implement!(Key: u8, i8, u16, i16, f16, bf16, u32, i32, f32, u64, i64, f64);
 implement!(UnsignedKey: u32, u64);
 implement!(Payload: u32, i32, f32);

@@ -1,17 +1,30 @@
 //! Counts by index and by segment, whose methods take no values.
 
-use super::{IndexCount, IndexPlan, SegmentCount, Skipped, host};
+use bytemuck::cast_slice_mut;
+
+use super::by_index::ByIndex;
+use super::plan::Task;
+use super::{IndexCount, IndexPlan, SegmentCount, Skipped, host, segment};
 use crate::call::Call;
+use crate::element::Format;
 use crate::error::{Result, check_len};
 use crate::gpu::GpuArray;
 use crate::host::zeroed;
 use crate::plan::Plan;
+use crate::shader::codes::Op;
 use crate::shape::{check_offsets, segment_count};
 
 /// With no values, no offset is past their end.
 const ANY_LENGTH: usize = u32::MAX as usize;
 
 impl IndexCount {
+    /// Overwrites the counts rather than adding to them.
+    #[must_use]
+    pub fn overwrite(mut self) -> Self {
+        self.options.empty = Some(0);
+        self
+    }
+
     preparation!("these sizes", updates: usize, targets: usize);
 
     with_blocking!(
@@ -25,20 +38,19 @@ impl IndexCount {
         /// ```
         #[blocking(run)]
         pub async fn run_async(&self, counts: &mut [u32], indices: &[u32]) -> Result<Skipped> {
-            self.run_on_words(counts, indices, &[]).await
+            self.by_index().run(cast_slice_mut(counts), indices, &[]).await
         }
 
         /// `run`, with a plan in place of the indices.
         #[blocking(run_planned)]
         pub async fn run_planned_async(&self, counts: &mut [u32], plan: &IndexPlan) -> Result<()> {
-            let task = self.planned_task(counts.len(), plan, 0)?;
-            host::planned::reduce(&self.gpu, task, counts, plan, &[]).await
+            self.by_index().run_planned(cast_slice_mut(counts), plan, &[]).await
         }
 
         /// Compiles what `record_planned` needs.
         #[blocking(prepare_planned)]
         pub async fn prepare_planned_async(&self, plan: &IndexPlan) -> Result<()> {
-            self.planned_call(plan).prepare().await
+            self.by_index().planned_call(plan).prepare().await
         }
     );
 
@@ -62,7 +74,16 @@ impl IndexCount {
         counts: &GpuArray<u32>,
         plan: &IndexPlan,
     ) -> Result<()> {
-        self.planned_call(plan).with("results", counts).record(encoder)
+        self.by_index().planned_call(plan).with("results", counts).record(encoder)
+    }
+
+    fn by_index(&self) -> ByIndex<'_> {
+        let reducer = self.options.reducer(Op::Count, None, Format::U32);
+        ByIndex { options: &self.options, bad: &self.bad, reducer }
+    }
+
+    fn call(&self, updates: usize, targets: usize) -> Call<'_, impl Plan> {
+        self.by_index().call(updates, targets)
     }
 }
 
@@ -80,10 +101,11 @@ impl SegmentCount {
         /// `run`, into your slice.
         #[blocking(run_into)]
         pub async fn run_into_async(&self, offsets: &[u32], counts: &mut [u32]) -> Result<()> {
-            let task = self.task(ANY_LENGTH, segment_count(offsets.len())?);
+            let task = self.task(segment_count(offsets.len())?);
             check_offsets(offsets, ANY_LENGTH)?;
             check_len("counts", counts.len(), task.targets)?;
-            host::by_segment::reduce(&self.gpu, task, offsets, &[], counts).await
+            host::by_segment::reduce(&self.options.gpu, task, offsets, &[], cast_slice_mut(counts))
+                .await
         }
     );
 
@@ -98,7 +120,12 @@ impl SegmentCount {
         call.with("offsets", offsets).with("results", counts).record(encoder)
     }
 
-    fn call(&self, segments: usize) -> Call<'_, impl Plan + use<>> {
-        self.call_for(self.task(ANY_LENGTH, segments))
+    fn task(&self, segments: usize) -> Task {
+        let reducer = self.options.reducer(Op::Count, None, Format::U32);
+        self.options.task(reducer.overwriting(), ANY_LENGTH, segments)
+    }
+
+    fn call(&self, segments: usize) -> Call<'_, impl Plan> {
+        segment::call(&self.options.gpu, self.task(segments))
     }
 }

@@ -4,20 +4,40 @@ use std::marker::PhantomData;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::host::{self, Indices};
-use super::plan::{self, Reducer, Task, by_index};
-use super::reduction::sealed::Operator;
-use super::reduction::{Number, Reduction};
+use super::by_index::{BadIndices, ByIndex};
+use super::options::Options;
+use super::reduction::{Gives, Number, Reduction, Sum};
+use super::{IndexPlan, PartialTotals};
 use crate::call::Call;
-use crate::element::Format;
-use crate::error::{Result, check_len};
+use crate::element::Value;
+use crate::error::Result;
 use crate::gpu::{Context, GpuArray};
-use crate::plan::{Plan, Work};
+use crate::plan::Plan;
 
-/// Joins each value to the result that its index names: `results[indices[k]] += values[k]` for a sum.
+/// Joins each value of type `T` to the result of type `O` that its index names:
+/// `results[indices[k]] += values[k]` for a sum.
 ///
 /// The bits of a result depend on no device, run or order of the updates. Any skew is as fast as none,
-/// and a few updates cost little however many results there are, except that a mean writes them all.
+/// and a few updates cost little however many results there are, unless all are overwritten.
+///
+/// ```
+/// use rankfold::{Context, IndexMeanOf, IndexSumOf};
+///
+/// let (gpu, mut results) = (Context::new()?, [0.5, 0.0]);
+/// IndexSumOf::<f64>::new(&gpu).run(&mut results, &[0, 1, 0, 0], &[1e300, 7.0, 2.0, -1e300])?;
+/// assert_eq!(results, [2.5, 7.0]);
+/// IndexMeanOf::<u8, f64>::new(&gpu).overwrite(-1.0).run(&mut results, &[1, 1], &[255, 254])?;
+/// assert_eq!(results, [-1.0, 254.5]);
+/// # Ok::<(), rankfold::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct IndexReduceOf<T, R, O> {
+    options: Options,
+    bad: BadIndices,
+    types: PhantomData<fn(T, R, O)>,
+}
+
+/// The 32-bit form of [`IndexReduceOf`]: on `f32`, `i32` or `u32`, with sums in the same type and means in `f32`.
 ///
 /// ```
 /// use rankfold::{Context, IndexSum};
@@ -30,10 +50,8 @@ use crate::plan::{Plan, Work};
 /// ```
 #[derive(Clone, Debug)]
 pub struct IndexReduce<T, R> {
-    pub(super) gpu: Context,
-    pub(super) width: usize,
-    pub(super) skip_bad: bool,
-    pub(super) report: Option<GpuArray<u32>>,
+    pub(super) options: Options,
+    pub(super) bad: BadIndices,
     types: PhantomData<fn(T, R)>,
 }
 
@@ -54,99 +72,161 @@ impl From<[u32; 2]> for Skipped {
     }
 }
 
-impl<T: Number, R> IndexReduce<T, R> {
-    /// A reduction of single values that, on slices, fails at a bad index.
-    pub fn new(gpu: &Context) -> Self {
-        Self { gpu: gpu.clone(), width: 1, skip_bad: false, report: None, types: PhantomData }
-    }
-
-    /// On slices, leaves out updates whose indices are past the end. Recorded work always does.
-    #[must_use]
-    pub fn skip_bad(self) -> Self {
-        Self { skip_bad: true, ..self }
-    }
-
-    /// Recorded work overwrites the two words of `report` with the number of bad indices and the
-    /// lowest position of one, or `u32::MAX` if there is none.
-    #[must_use]
-    pub fn report_into(self, report: &GpuArray<u32>) -> Self {
-        Self { report: Some(report.clone()), ..self }
-    }
-
-    watching!("updates", gpu);
-
-    pub(super) fn host_indices<'a>(&self, indices: &'a [u32]) -> Indices<'a> {
-        Indices { indices, skip_bad: self.skip_bad }
-    }
-}
-
-impl<T: Number, R: Operator> IndexReduce<T, R> {
-    pub(super) fn task(&self, updates: usize, targets: usize) -> Task {
-        let reducer = Reducer::new(R::REDUCTION_OP, Format::of::<T>());
-        Task { reducer, updates, targets, width: self.width }
-    }
-
-    /// The task for arrays of these lengths. A count has no values.
-    pub(super) fn task_for(&self, results: usize, indices: usize, values: usize) -> Result<Task> {
-        let task = self.task(indices, plan::rows("results", results, self.width)?);
-        if task.reducer.takes_values() {
-            check_len("values", values, task.values())?;
+/// The methods that depend on no type.
+macro_rules! methods_on_indices {
+    () => {
+        /// A reduction of single values that, on slices, fails at a bad index.
+        pub fn new(gpu: &Context) -> Self {
+            Self { options: Options::new(gpu), bad: BadIndices::default(), types: PhantomData }
         }
-        Ok(task)
-    }
 
-    pub(super) fn call(&self, updates: usize, targets: usize) -> Call<'_, impl Plan + use<T, R>> {
-        let (task, reporting) = (self.task(updates, targets), self.report.is_some());
-        let call =
-            Call::new(&self.gpu, move |work: &mut Work| by_index::plan(work, task, reporting));
-        call.with("report", self.report.as_ref())
-    }
+        /// On slices, leaves out updates whose indices are past the end. Recorded work always does.
+        #[must_use]
+        pub fn skip_bad(mut self) -> Self {
+            self.bad.are_skipped = true;
+            self
+        }
 
-    pub(super) async fn run_on_words(
-        &self,
-        results: &mut [u32],
-        indices: &[u32],
-        values: &[u32],
-    ) -> Result<Skipped> {
-        let task = self.task_for(results.len(), indices.len(), values.len())?;
-        host::by_index::reduce(&self.gpu, task, results, self.host_indices(indices), values).await
-    }
+        /// Recorded work overwrites the two words of `report` with the number of bad indices and the
+        /// lowest position of one, or `u32::MAX` if there is none.
+        #[must_use]
+        pub fn report_into(mut self, report: &GpuArray<u32>) -> Self {
+            self.bad.report = Some(report.clone());
+            self
+        }
+
+        watching!("updates", options.gpu);
+
+        with_blocking!(
+            /// Groups `indices` into `targets` rows. A bad index is an error unless it may be skipped.
+            #[blocking(plan)]
+            pub async fn plan_async(&self, indices: &[u32], targets: usize) -> Result<IndexPlan> {
+                IndexPlan::make(&self.options.gpu, self.bad.among(indices), targets).await
+            }
+        );
+
+        /// Allocates a plan and records the work that fills it, which must run before any use of it.
+        ///
+        /// Bad indices are skipped; see [`report_into`](Self::report_into).
+        pub fn record_plan(
+            &self,
+            encoder: &mut wgpu::CommandEncoder,
+            indices: &GpuArray<u32>,
+            targets: usize,
+        ) -> Result<IndexPlan> {
+            IndexPlan::record(
+                &self.options.gpu,
+                encoder,
+                indices,
+                targets,
+                self.bad.report.as_ref(),
+            )
+        }
+    };
 }
 
-impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
-    /// Values and results are rows of `width`, and an index names a row. Columns are independent.
-    #[must_use]
-    pub fn width(self, width: usize) -> Self {
-        Self { width, ..self }
-    }
+/// The routes from values of type `T` to results of this type.
+macro_rules! routes {
+    ($output:ty) => {
+        methods_on_values!($output);
+        preparation!("these numbers of rows", updates: usize, targets: usize);
 
-    preparation!("these numbers of rows", updates: usize, targets: usize);
+        with_blocking!(
+            /// Joins `values` to `results`, which are unchanged if the input is refused.
+            ///
+            /// Slices too large for a binding or for the memory budget are streamed.
+            #[blocking(run)]
+            pub async fn run_async(
+                &self,
+                results: &mut [$output],
+                indices: &[u32],
+                values: &[T],
+            ) -> Result<Skipped> {
+                self.by_index().run(cast_slice_mut(results), indices, cast_slice(values)).await
+            }
 
-    with_blocking!(
-        /// Joins `values` to `results`, which are unchanged if the input is refused.
-        ///
-        /// Slices too large for a binding or for the memory budget are streamed.
-        #[blocking(run)]
-        pub async fn run_async(
+            /// [`run`](Self::run), with a plan in place of the indices.
+            #[blocking(run_planned)]
+            pub async fn run_planned_async(
+                &self,
+                results: &mut [$output],
+                plan: &IndexPlan,
+                values: &[T],
+            ) -> Result<()> {
+                self.by_index().run_planned(cast_slice_mut(results), plan, cast_slice(values)).await
+            }
+
+            /// Compiles and allocates what [`record_planned`](Self::record_planned) needs for `plan`.
+            #[blocking(prepare_planned)]
+            pub async fn prepare_planned_async(&self, plan: &IndexPlan) -> Result<()> {
+                self.by_index().planned_call(plan).prepare().await
+            }
+        );
+
+        /// Records the reduction into `encoder`. Bad indices are skipped; see [`report_into`](Self::report_into).
+        pub fn record(
             &self,
-            results: &mut [R::Output],
+            encoder: &mut wgpu::CommandEncoder,
+            results: &GpuArray<$output>,
+            indices: &GpuArray<u32>,
+            values: &GpuArray<T>,
+        ) -> Result<()> {
+            let task = self.by_index().task_for(results.len(), indices.len(), values.len())?;
+            let call = self.call(task.updates, task.targets).with("results", results);
+            call.with("indices", indices).with("values", values).record(encoder)
+        }
+
+        /// [`record`](Self::record), with a plan in place of the indices.
+        pub fn record_planned(
+            &self,
+            encoder: &mut wgpu::CommandEncoder,
+            results: &GpuArray<$output>,
+            plan: &IndexPlan,
+            values: &GpuArray<T>,
+        ) -> Result<()> {
+            self.by_index().planned_task(results.len(), plan, values.len())?;
+            let call = self.by_index().planned_call(plan);
+            call.with("results", results).with("values", values).record(encoder)
+        }
+
+        fn by_index(&self) -> ByIndex<'_> {
+            ByIndex { options: &self.options, bad: &self.bad, reducer: self.reducer() }
+        }
+
+        fn call(&self, updates: usize, targets: usize) -> Call<'_, impl Plan> {
+            self.by_index().call(updates, targets)
+        }
+    };
+}
+
+impl<T: Value, R: Gives<T, O>, O: Value> IndexReduceOf<T, R, O> {
+    methods_on_indices!();
+    routes!(O);
+}
+
+impl<T: Value, O: Value> IndexReduceOf<T, Sum, O>
+where
+    Sum: Gives<T, O>,
+{
+    with_blocking!(
+        /// Adds a batch of `values` to `totals`, with no rounding. After an error they are unchanged.
+        #[blocking(accumulate)]
+        pub async fn accumulate_async(
+            &self,
+            totals: &mut PartialTotals<T>,
             indices: &[u32],
             values: &[T],
         ) -> Result<Skipped> {
-            self.run_on_words(cast_slice_mut(results), indices, cast_slice(values)).await
+            totals.check_size(totals.targets(), self.options.width)?;
+            self.by_index().accumulate(&mut totals.planes, indices, cast_slice(values)).await
         }
     );
+}
 
-    /// Records the reduction into `encoder`. Bad indices are skipped; see [`report_into`](Self::report_into).
-    pub fn record(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        results: &GpuArray<R::Output>,
-        indices: &GpuArray<u32>,
-        values: &GpuArray<T>,
-    ) -> Result<()> {
-        let task = self.task_for(results.len(), indices.len(), values.len())?;
-        let call = self.call(task.updates, task.targets).with("results", results);
-        call.with("indices", indices).with("values", values).record(encoder)
-    }
+impl<T: Number, R> IndexReduce<T, R> {
+    methods_on_indices!();
+}
+
+impl<T: Number, R: Reduction<T>> IndexReduce<T, R> {
+    routes!(R::Output);
 }

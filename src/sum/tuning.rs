@@ -22,8 +22,8 @@ crate::plan::knobs! {
     RANGES_KIB = "sum-ranges-kib", 48;
     /// A range's run in a tile is long from three times the average and so many updates more.
     LONG_RUN_MARGIN = "sum-long-run-margin", 16;
-    /// The most rounds of four values that a thread scatters before its table is emptied.
-    ROUNDS = "sum-rounds", 32;
+    /// The most steps of four values that a thread scatters before its table is emptied.
+    STEPS = "sum-steps", 32;
     /// With more cells than these threads, each clears or finishes several. Few cost little behind a shut gate.
     CELL_THREADS = "sum-cell-threads", 1 << 18;
     /// A segment longer than 2 to this power is split into pieces of that length. At most 7.

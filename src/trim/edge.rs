@@ -1,6 +1,10 @@
 //! What lies past the ends of the data.
 
-use crate::element::Format;
+use std::ops::RangeInclusive;
+
+use half::{bf16, f16};
+
+use crate::element::{Format, raw};
 use crate::error::{Error, Result};
 use crate::shader::codes::EdgeKind;
 
@@ -18,20 +22,35 @@ pub enum Edge {
     Nearest,
     /// `3 4`.
     Wrap,
-    /// This value, which the type of the samples must be able to hold.
+    /// This value, which the type of the samples must be able to hold. For one that `f32`
+    /// cannot, see [`RollingOf::constant`](crate::RollingOf::constant).
     Constant(f32),
 }
 
 impl Edge {
-    pub(super) fn check(self, format: Format) -> Result<()> {
-        if let (Self::Constant(value), Some(integers)) = (self, format.integers())
-            && (value.fract() != 0.0 || !integers.contains(&(value as i128)))
-        {
-            let (least, most) = integers.into_inner();
-            let allowed = format!("a whole number from {least} to {most} for {format}");
-            return Err(Error::invalid("the constant past the edges", value, allowed));
-        }
-        Ok(())
+    /// The raw sample past the edges, where there is a constant one.
+    pub(super) fn constant(self, format: Format) -> Result<Option<u64>> {
+        let Self::Constant(value) = self else { return Ok(None) };
+        let (half, brain) = (f16::from_f32(value), bf16::from_f32(value));
+        let (raw, held) = match (format.integers(), format.exponent_bits(), format.bytes) {
+            (Some(integers), ..) => {
+                let whole = (value as i128).clamp(*integers.start(), *integers.end());
+                (
+                    (whole as u64) << (64 - format.bits()),
+                    value.fract() == 0.0 && whole == value as i128,
+                )
+            }
+            (_, 5, _) => (raw(half), half.to_f32() == value || value.is_nan()),
+            (_, _, 2) => (raw(brain), brain.to_f32() == value || value.is_nan()),
+            (_, _, 4) => (raw(value), true),
+            _ => (raw(f64::from(value)), true),
+        };
+        let allowed = match format.integers().map(RangeInclusive::into_inner) {
+            _ if held => return Ok(Some(raw)),
+            Some((least, most)) => format!("a whole number from {least} to {most} for {format}"),
+            None => format!("a number that {format} can hold"),
+        };
+        Err(Error::invalid("the constant past the edges", value, allowed))
     }
 
     pub(super) fn kind(self) -> EdgeKind {
@@ -42,13 +61,6 @@ impl Edge {
             Self::Nearest => EdgeKind::Nearest,
             Self::Wrap => EdgeKind::Wrap,
         }
-    }
-
-    /// The sample past the edges, where the kind is `Fill`.
-    pub(super) fn fill(self, format: Format) -> f32 {
-        let Self::Constant(value) = self else { return f32::NAN };
-        // An integer has no negative zero.
-        if format.is_float() { value } else { value + 0.0 }
     }
 
     /// The position whose sample stands at `at` on an axis of `len`, unless that is filled.

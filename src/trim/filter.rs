@@ -3,12 +3,29 @@
 use super::options::Options;
 use super::plan::Gather;
 use super::{Edge, Sample, Statistic};
+use crate::element::{Rounded, Value};
 use crate::gpu::Context;
 
 /// A statistic of the window around each pixel, of up to 101 by 101, in each channel on its own.
 ///
 /// The image's shape is `Shape::new(height, width, channels)`, or `Shape::rows(height, width)`.
 /// There is a result for each sample.
+///
+/// Samples of type `T` give results of type `O`, exact and rounded once.
+///
+/// ```
+/// use rankfold::{Context, ImageFilterOf, Shape, Statistic};
+///
+/// let filter = ImageFilterOf::<u8, u8>::new(&Context::new()?, [3, 3], Statistic::Median);
+/// assert_eq!(filter.run(&[7, 7, 7, 7, 255, 7], Shape::rows(2, 3))?, [7; 6]);
+/// # Ok::<(), rankfold::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ImageFilterOf<T, O = <T as Value>::Mean> {
+    options: Options<T, O>,
+}
+
+/// The 32-bit form of [`ImageFilterOf`]: `u8`, `u16`, `i16` or `f32` samples, and results in `f32`.
 ///
 /// ```
 /// use rankfold::{Context, ImageFilter, Shape, Statistic};
@@ -21,26 +38,30 @@ use crate::gpu::Context;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ImageFilter<T> {
-    options: Options<T>,
+    options: Options<T, f32>,
+}
+
+macro_rules! methods {
+    ($output:ty) => {
+        /// A centred window of `[height, width]`, with [`Edge::Symmetric`]. A side of 4 covers
+        /// `-2..=1`, as in ndimage.
+        pub fn new(gpu: &Context, window: [usize; 2], statistic: impl Into<Statistic>) -> Self {
+            let [height, width] = window;
+            let gather = Gather::Image { height, width };
+            let mut options = Options::new(gpu, gather, statistic.into(), Edge::Symmetric);
+            options.task.centered = true;
+            Self { options }
+        }
+
+        methods_on_edges!();
+        methods_on_shapes!($output);
+    };
+}
+
+impl<T: Value, O: Rounded<T>> ImageFilterOf<T, O> {
+    methods!(O);
 }
 
 impl<T: Sample> ImageFilter<T> {
-    /// A centred window of `[height, width]`, with [`Edge::Symmetric`]. A side of 4 covers
-    /// `-2..=1`, as in ndimage.
-    pub fn new(gpu: &Context, window: [usize; 2], statistic: impl Into<Statistic>) -> Self {
-        let [height, width] = window;
-        let gather = Gather::Image { height, width };
-        let mut options = Options::new(gpu, gather, statistic.into(), Edge::Symmetric);
-        options.task.centered = true;
-        Self { options }
-    }
-
-    /// Sets what lies past the image's edges.
-    #[must_use]
-    pub fn edge(mut self, edge: Edge) -> Self {
-        self.options.task.edge = edge;
-        self
-    }
-
-    methods_on_shapes!();
+    methods!(f32);
 }

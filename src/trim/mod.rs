@@ -18,9 +18,9 @@ mod statistic;
 pub mod tuning;
 
 pub use edge::Edge;
-pub use filter::ImageFilter;
-pub use rolling::Rolling;
+pub use filter::{ImageFilter, ImageFilterOf};
+pub use rolling::{Rolling, RollingOf};
 pub use sample::Sample;
-pub use segments::SegmentStatistic;
-pub use stack::Stack;
+pub use segments::{SegmentStatistic, SegmentStatisticOf};
+pub use stack::{Stack, StackOf};
 pub use statistic::{Statistic, Trim};

@@ -3,44 +3,45 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::plan::{Axes, CALIBRATION, Gather, Route, Task};
-use super::{Edge, Sample, Statistic};
+use super::plan::{Axes, CALIBRATION, Gather, Route, Task, Types};
+use super::{Edge, Statistic};
 use crate::call::Call;
-use crate::element::Format;
+use crate::element::Element;
 use crate::error::{Error, Result};
 use crate::gpu::{Arguments, Context};
 use crate::plan::{Plan, Work};
 use crate::shape::Shape;
 
 #[derive(Clone, Debug)]
-pub(super) struct Options<T> {
+pub(super) struct Options<T, O> {
     pub gpu: Context,
     pub task: Task,
     /// Any scale and offset, on the GPU and on the host.
     arrays: Arguments,
-    pub each_frame: [Option<Arc<[f32]>>; 2],
-    sample: PhantomData<T>,
+    pub each_frame: [Option<Arc<[u8]>>; 2],
+    types: PhantomData<(T, O)>,
 }
 
-impl<T: Sample> Options<T> {
+impl<T: Element, O: Element> Options<T, O> {
     pub(super) fn new(gpu: &Context, gather: Gather, statistic: Statistic, edge: Edge) -> Self {
-        let (format, recipe) = (Format::of::<T>(), statistic.recipe());
+        let (types, recipe) = (Types::of::<T, O>(), statistic.recipe());
         let (min_count, centered, calibration, arrays, each_frame) = Default::default();
-        let task = Task { format, gather, recipe, min_count, edge, centered, calibration };
-        Self { gpu: gpu.clone(), task, arrays, each_frame, sample: PhantomData }
+        let task =
+            Task { types, constant: None, gather, recipe, min_count, edge, centered, calibration };
+        Self { gpu: gpu.clone(), task, arrays, each_frame, types: PhantomData }
     }
 
     /// Uploads one of [`CALIBRATION`].
-    pub(super) fn calibrate(&mut self, which: usize, each_frame: &[f32]) {
+    pub(super) fn calibrate<S: Element + Into<f64>>(&mut self, which: usize, each_frame: &[S]) {
         let name = CALIBRATION[which];
-        let array = match each_frame.iter().position(|value| !value.is_finite()) {
+        let array = match each_frame.iter().position(|&value| !value.into().is_finite()) {
             Some(frame) => {
-                Err(Error::invalid(format!("{name}[{frame}]"), each_frame[frame], "finite"))
+                Err(Error::invalid(format!("{name}[{frame}]"), each_frame[frame].into(), "finite"))
             }
             None => self.gpu.upload(each_frame),
         };
         let inserted = array.map(|array| self.arrays.insert(name, array.raw()));
-        self.each_frame[which] = Some(each_frame.into());
+        self.each_frame[which] = Some(bytemuck::cast_slice(each_frame).into());
         self.task.calibration[which] = Some(inserted.map(|()| each_frame.len()));
     }
 
@@ -63,9 +64,9 @@ impl<T: Sample> Options<T> {
     }
 }
 
-/// The public methods of a struct whose field `options` is [`Options`].
+/// The public methods of a struct whose field `options` is [`Options`], with results of this type.
 macro_rules! methods_on_shapes {
-    () => {
+    ($output:ty) => {
         /// Gives NaN where fewer than `min_count` samples are present.
         ///
         /// By default all of them must be, so that a NaN spreads as in scipy and pandas. With 1,
@@ -82,7 +83,7 @@ macro_rules! methods_on_shapes {
         with_blocking!(
             /// The results for `samples`, which may be larger than the GPU's memory.
             #[blocking(run)]
-            pub async fn run_async(&self, samples: &[T], shape: $crate::Shape) -> $crate::Result<Vec<f32>> {
+            pub async fn run_async(&self, samples: &[T], shape: $crate::Shape) -> $crate::Result<Vec<$output>> {
                 self.options.run(samples, shape).await
             }
 
@@ -95,7 +96,7 @@ macro_rules! methods_on_shapes {
                 &self,
                 samples: &[T],
                 shape: $crate::Shape,
-                results: &mut [f32],
+                results: &mut [$output],
                 counts: Option<&mut [u32]>,
             ) -> $crate::Result<()> {
                 self.options.run_into(samples, shape, results, counts).await
@@ -114,7 +115,7 @@ macro_rules! methods_on_shapes {
                 &self,
                 shape: $crate::Shape,
                 read: impl FnMut(usize, &mut [T]) -> Result<(), E>,
-                write: impl FnMut(usize, &[f32], &[u32]) -> Result<(), E>,
+                write: impl FnMut(usize, &[$output], &[u32]) -> Result<(), E>,
             ) -> Result<(), E> {
                 self.options.run_banded(shape, read, write).await
             }
@@ -126,7 +127,7 @@ macro_rules! methods_on_shapes {
             encoder: &mut wgpu::CommandEncoder,
             samples: &$crate::GpuArray<T>,
             shape: $crate::Shape,
-            results: &$crate::GpuArray<f32>,
+            results: &$crate::GpuArray<$output>,
             counts: Option<&$crate::GpuArray<u32>>,
         ) -> $crate::Result<()> {
             let aligned = samples.raw().is_vector_aligned();
@@ -136,6 +137,26 @@ macro_rules! methods_on_shapes {
 
         fn call(&self, shape: $crate::Shape) -> $crate::call::Call<'_, impl $crate::plan::Plan> {
             self.options.recorded_call(shape, false, None)
+        }
+    };
+}
+
+/// The methods of such a struct that say what a window finds past the edges.
+macro_rules! methods_on_edges {
+    () => {
+        /// Sets what lies past the edges.
+        #[must_use]
+        pub fn edge(mut self, edge: $crate::Edge) -> Self {
+            (self.options.task.edge, self.options.task.constant) = (edge, None);
+            self
+        }
+
+        /// [`Edge::Constant`](crate::Edge::Constant), with any value of the samples' own type.
+        #[must_use]
+        pub fn constant(self, sample: T) -> Self {
+            let mut filled = self.edge($crate::Edge::Constant(0.0));
+            filled.options.task.constant = Some($crate::element::raw(sample));
+            filled
         }
     };
 }

@@ -2,7 +2,8 @@
 
 use crate::element::{Element, implement};
 
-/// A type of sample: `u8`, `u16`, `i16` or `f32`. This trait is sealed.
+/// `u8`, `u16`, `i16` or `f32`: what the 32-bit forms, such as [`Stack`](crate::Stack), take. This
+/// trait is sealed.
 pub trait Sample: Element {}
 
 implement!(Sample: u8, u16, i16, f32);

@@ -3,12 +3,30 @@
 use super::options::Options;
 use super::plan::Gather;
 use super::{Edge, Sample, Statistic};
+use crate::element::{Rounded, Value};
 use crate::gpu::Context;
 
 /// Combines a stack of frames into one: a statistic along the axis of a [`Shape`](crate::Shape).
 ///
 /// There is a result for each of the shape's lines. A stack may be as deep as a binding is long,
 /// or 65,535 frames for sigma clipping.
+///
+/// Samples of type `T` give results of type `O`, exact and rounded once.
+///
+/// ```
+/// use rankfold::{Context, Shape, StackOf, Statistic};
+///
+/// let median = StackOf::<i64, i64>::new(&Context::new()?, Statistic::Median);
+/// let times = [1_700_000_000_000_000_003, 0, 1_700_000_000_000_000_007];
+/// assert_eq!(median.run(&times, Shape::frames(3, 1))?, [1_700_000_000_000_000_003]);
+/// # Ok::<(), rankfold::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct StackOf<T, O = <T as Value>::Mean> {
+    options: Options<T, O>,
+}
+
+/// The 32-bit form of [`StackOf`]: `u8`, `u16`, `i16` or `f32` samples, and results in `f32`.
 ///
 /// ```
 /// use rankfold::{Context, Shape, Stack, Trim};
@@ -22,28 +40,38 @@ use crate::gpu::Context;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Stack<T> {
-    options: Options<T>,
+    options: Options<T, f32>,
+}
+
+macro_rules! methods {
+    ($output:ty, $scale:ty) => {
+        /// Takes a [`Statistic`], or a [`Trim`](crate::Trim) for a trimmed mean.
+        pub fn new(gpu: &Context, statistic: impl Into<Statistic>) -> Self {
+            Self { options: Options::new(gpu, Gather::Stack, statistic.into(), Edge::Missing) }
+        }
+
+        /// Multiplies each frame by a finite number. Each result is rounded to that type, and is then the sample.
+        #[must_use]
+        pub fn scale(mut self, each_frame: &[$scale]) -> Self {
+            self.options.calibrate(0, each_frame);
+            self
+        }
+
+        /// Adds a finite number to each frame, after any scale. Each result is rounded to that type, and is then the sample.
+        #[must_use]
+        pub fn offset(mut self, each_frame: &[$scale]) -> Self {
+            self.options.calibrate(1, each_frame);
+            self
+        }
+
+        methods_on_shapes!($output);
+    };
+}
+
+impl<T: Value, O: Rounded<T>> StackOf<T, O> {
+    methods!(O, T::Mean);
 }
 
 impl<T: Sample> Stack<T> {
-    /// Takes a [`Statistic`], or a [`Trim`](crate::Trim) for a trimmed mean.
-    pub fn new(gpu: &Context, statistic: impl Into<Statistic>) -> Self {
-        Self { options: Options::new(gpu, Gather::Stack, statistic.into(), Edge::Missing) }
-    }
-
-    /// Multiplies each frame by a finite number. The samples then count as `f32`.
-    #[must_use]
-    pub fn scale(mut self, each_frame: &[f32]) -> Self {
-        self.options.calibrate(0, each_frame);
-        self
-    }
-
-    /// Adds a finite number to each frame, after any scale. The samples then count as `f32`.
-    #[must_use]
-    pub fn offset(mut self, each_frame: &[f32]) -> Self {
-        self.options.calibrate(1, each_frame);
-        self
-    }
-
-    methods_on_shapes!();
+    methods!(f32, f32);
 }

@@ -20,6 +20,17 @@ fn carry(old: u32, amount: u32) -> u32 {
     return overflowed & (u32(i32(amount) >> 31u) | 1u);
 }
 
+// Three words in two's complement as signed digits: one whose top bit is set reads as negative, which the next
+// makes up for.
+fn as_digits(words: vec3u) -> vec3u {
+    return vec3u(words.x, words.y + (words.x >> 31u), words.z + (words.y >> 31u) + carry(words.y, words.x >> 31u));
+}
+
+// What is left to add of three signed digits, once the first has been added and has given `carried`.
+fn with_carry(amounts: vec3u, carried: u32) -> vec3u {
+    return vec3u(amounts.y + carried, amounts.z + carry(amounts.y, carried), 0u);
+}
+
 // a * b + c as a low and a high word, by long multiplication of 16-bit halves.
 fn multiply_wide(a: u32, b: u32, c: u32) -> vec2u {
     let low = (a & 0xffffu) * (b & 0xffffu) + (c & 0xffffu);

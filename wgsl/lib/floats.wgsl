@@ -7,6 +7,10 @@ const INFINITY_BITS = 0x7f800000u;
 // The keys of the two infinities. The NaNs lie beyond them.
 const HIGHEST_KEY = i32(INFINITY_BITS);
 const LOWEST_KEY = ~HIGHEST_KEY;
+// The infinities that a sum has met. A NaN counts as both.
+const PLUS_INFINITY = 1u;
+const MINUS_INFINITY = 2u;
+const BOTH_INFINITIES = 3u;
 
 fn is_nan(bits: u32) -> bool {
     return (bits & ~SIGN_BIT) > INFINITY_BITS;

@@ -24,6 +24,12 @@ fn normalized(sign: u32, words: vec4u, exponent: i32) -> Precise {
     );
 }
 
+// From a magnitude of two words, low first, whose last bit weighs 2^exponent. Zero gives some other number.
+fn normalized_pair(sign: u32, size: vec2u, exponent: i32) -> Precise {
+    let words = select(size.yx, vec2u(max(size.x, 1u), 0u), size.y == 0u);
+    return normalized(sign, vec4u(words, 0u, 0u), exponent + select(32, 0, size.y == 0u));
+}
+
 // Long division by a count above zero, several bits a step. The quotient can be rounded, but not
 // divided again.
 fn divided(number: Precise, count: u32) -> Precise {

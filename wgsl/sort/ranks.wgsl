@@ -53,7 +53,7 @@ fn ties_beside(at: u32, sign: u32, room: u32) -> u32 {
 
 fn rank_of(at: u32, line: vec2u) -> u32 {
     let ordinal = at - line.x + 1u;
-    if is_of_floats(params.order) && same(sorted[at], nan_key(params.order)) { return 0u; }
+    if is_of_floats(params.order) && same(sorted[at], nan_key(params.order) & counted_bits(params.order)) { return 0u; }
     if params.ties == TIES_DENSE { return runs_before[at] - runs_before[line.x] + 1u; }
     var lowest = ordinal;
     var highest = ordinal;

@@ -1,6 +1,7 @@
 // Tiny inputs in one dispatch: one thread a result looks through every update.
 
 //#import sum/parts/results
+//#import sum/parts/values
 
 struct Params {
     width: u32,
@@ -9,7 +10,6 @@ struct Params {
 }
 
 var<storage, read> indices: array<u32>;
-var<storage, read> values: array<u32>;
 var<storage, read_write> report: array<u32>;
 
 fn kernel(group: u32, thread: u32) {
@@ -25,7 +25,7 @@ fn kernel(group: u32, thread: u32) {
     for (var update = 0u; update < params.updates; update++) {
         let index = indices[params.indices_at + update];
         if index == row {
-            accumulate(&total, values[params.values_at + update * params.width + column]);
+            accumulate(&total, value_at(update * params.width + column), update);
             count++;
         } else if index >= params.target_count {
             skipped++;

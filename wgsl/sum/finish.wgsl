@@ -2,22 +2,35 @@
 
 //#import sum/parts/gate
 //#import sum/parts/results
-//#if TOTAL_FLOAT_DIGITS
+//#if TOTAL_F32
 //#import sum/parts/few_digits
 //#endif
 
 struct Params {
     width: u32,
     cell_count: u32,
-    first_column: u32, // of cell 0
-    turns: u32,        // the cells that a thread takes
-    owned: u32,        // each row of cells goes to the row that `owners` names, if any
+    turns: u32, // the cells that a thread takes
+    owned: u32, // each row of cells goes to the row that `owners` names, if any
 }
 
 var<storage, read> cells: array<u32>;
 var<storage, read> owners: array<u32>;
-var<storage, read> counts: array<u32>;
 
+//#if ANY_DIGITS
+fn finished(cell: u32, reached: u32, previous: Value) -> Value {
+    var total = Total();
+    let first = firstTrailingBit(reached | SIGN_BIT) * WORDS_A_BIT;
+    let end = min((firstLeadingBit(reached | 1u) + 1u) * WORDS_A_BIT, params.digits);
+    for (var word = first; word < end; word++) {
+        total.words[params.first_digit + word] = cells[word * params.cell_count + cell];
+    }
+    if first < end { note_digits(&total, params.first_digit + first, params.first_digit + end); }
+    total.infinities = cells[params.digits * params.cell_count + cell];
+    total.terms = 1u;
+    if has_count() { total.terms = cells[(params.digits + 1u) * params.cell_count + cell]; }
+    return result(&total, previous, 0u);
+}
+//#else
 // A word that was never reached is not in the cache, so another is read in its place.
 fn word_of(cell: u32, reached: u32, word: u32) -> u32 {
     let is_reached = (reached & (1u << word)) != 0u;
@@ -25,9 +38,11 @@ fn word_of(cell: u32, reached: u32, word: u32) -> u32 {
     return select(0u, cells[read * params.cell_count + cell], is_reached);
 }
 
-fn finished(cell: u32, reached: u32, previous: u32, count: u32) -> u32 {
-//#if TOTAL_FLOAT_DIGITS
-    var used = reached;
+fn finished(cell: u32, reached: u32, previous: Value) -> Value {
+    var count = 0u;
+//#if TOTAL_F32
+    if has_count() { count = cells[WORDS * params.cell_count + cell]; }
+    var used = reached & low_bits(WORDS);
     if reached == ALL_BITS {
         used = 0u;
         //#unroll
@@ -49,25 +64,22 @@ fn finished(cell: u32, reached: u32, previous: u32, count: u32) -> u32 {
     }
     return result(&total, previous, count);
 }
+//#endif
 
 fn finish(cell: u32, reached: u32) {
     var element = cell;
-    var count = 0u;
-    if params.owned != 0u || params.op == OP_MEAN {
-        let row = (params.first_column + cell) / params.width;
-        if params.owned != 0u {
-            if owners[row] == NONE { return; }
-            element = cell + (owners[row] - row) * params.width;
-        }
-        if params.op == OP_MEAN { count = counts[params.counts_at + row]; }
+    if params.owned != 0u {
+        let row = cell / params.width;
+        if owners[row] == NONE { return; }
+        element = cell + (owners[row] - row) * params.width;
     }
-    store_result(element, finished(cell, reached, previous_result(element), count));
+    store_result(element, finished(cell, reached, previous_result(element)));
 }
 
 fn kernel(group: u32, thread: u32) {
     if !is_declined() { return; }
     var reached = ALL_BITS;
-    if TOTAL_FLOAT_DIGITS && params.owned == 0u && params.cell_count >= MANY_CELLS { reached = cells[WORDS * params.cell_count]; }
+    if HAS_DIGITS && params.owned == 0u && params.cell_count >= MANY_CELLS { reached = cells[params.words * params.cell_count]; }
     let end = min((group + 1u) * params.turns * THREADS, params.cell_count);
     for (var cell = group * params.turns * THREADS + thread; cell < end; cell += THREADS) {
         finish(cell, reached);

@@ -1,15 +1,8 @@
-// Indices as sort keys. Every bad one becomes the number of targets: it sorts last, in few bits.
+// Makes the keys by which updates are sorted.
 
-struct Params {
-    updates: u32,
-    target_count: u32,
-}
-
-var<storage, read> indices: array<u32>;
-var<storage, read_write> keys: array<u32>;
+//#import sum/parts/sort_keys
 
 fn kernel(group: u32, thread: u32) {
     let update = group * THREADS + thread;
-    if update >= params.updates { return; }
-    keys[update] = min(indices[params.indices_at + update], params.target_count);
+    if update < params.updates { keys[update] = key_of_update(update); }
 }

@@ -2,10 +2,10 @@
 // pieces and column adds each piece to the cell of the long segment in which it starts, if there is one. A
 // segment's first piece also takes the values before it, and names the cell's owner for finish.wgsl.
 
-//#import sum/parts/cells
+//#import sum/parts/deposits
 //#import sum/parts/long_segments
 //#import sum/parts/runs
-//#if TOTAL_FLOAT_DIGITS
+//#if TOTAL_F32
 //#import sum/parts/narrow_total
 //#endif
 
@@ -17,17 +17,13 @@ struct Params {
 const MOST_QUADS = 64i;
 
 fn deposit_run(cell: u32, run: Run) {
-//#if TOTAL_FLOAT_DIGITS
+//#if TOTAL_F32
     let narrow = narrow_total(run, 0u);
     if is_complete(narrow) {
         let place = narrow.base + EXPONENT_TO_PLACE;
         let shift = place & 31u;
-        let low = narrow.low << shift;
-        let middle = shifted_in(narrow.high, narrow.low, shift);
-        let high = u32((i32(narrow.high) >> 1u) >> (31u - shift));
-        // A word whose top bit is set reads as a negative digit, which the next one makes up for.
-        let owed = (middle >> 31u) + carry(middle, low >> 31u);
-        deposit(cell, place >> 5u, vec3u(low, middle + (low >> 31u), high + owed));
+        let words = vec3u(narrow.low << shift, shifted_in(narrow.high, narrow.low, shift), spread(i32(narrow.high), shift).y);
+        deposit(cell, i32(place >> 5u), as_digits(words));
         return;
     }
 //#endif
@@ -54,13 +50,14 @@ fn reduce_pieces(piece: u32, end_piece: u32, member: u32, column: u32) -> u32 {
 
     let row = cell_row(segment, start);
     let leads = piece == first_piece(start);
-    if leads && (member | column) == 0u {
-        notes[row] = target_of(segment);
-        notes[params.cell_rows + row] = end - start;
-    }
+    if leads && (member | column) == 0u { notes[row] = target_of(segment); }
+//#if TOTAL_F32
+    if leads && member == 0u { deposit_count(row * params.width + column, end - start); }
+//#endif
     let next = min(first_piece(end), end_piece);
     let last = min(next << params.piece_bits, end);
     var run = run_of(select(position, start, leads), last, column, member, params.team_bits);
+    run.origin = start;
     for (; run.own < i32(last); run.own += MOST_QUADS * run.step) {
         run.end = min(last, u32(run.own + MOST_QUADS * run.step));
         deposit_run(row * params.width + column, run);

@@ -1,8 +1,9 @@
 // Adds each value to the cell of its target and column. The cells may be a band of the results and
 // the values a chunk of the updates; both may begin and end inside a row.
 
-//#import sum/parts/cells
+//#import sum/parts/deposits
 //#import sum/parts/gate
+//#import sum/parts/values
 
 struct Params {
     width: u32,
@@ -12,11 +13,10 @@ struct Params {
     value_count: u32,
     first_update: u32,
     first_column: u32, // of value 0
-    rounds: u32,
+    steps: u32,
 }
 
 var<storage, read> indices: array<u32>;
-var<storage, read> values: array<u32>;
 var<storage, read_write> report: array<atomic<u32>>;
 
 fn kernel(group: u32, thread: u32) {
@@ -25,8 +25,8 @@ fn kernel(group: u32, thread: u32) {
     var first_skipped = NONE;
     open_table(group, thread);
 
-    for (var turn = 0u; turn < params.rounds; turn++) {
-        let first = (group * params.rounds + turn) * 4u * THREADS + thread;
+    for (var step = 0u; step < params.steps; step++) {
+        let first = (group * params.steps + step) * 4u * THREADS + thread;
         let positions = first + vec4u(0u, 1u, 2u, 3u) * THREADS;
         let held = min(positions, vec4u(params.value_count - 1u));
         var updates = held;
@@ -36,11 +36,11 @@ fn kernel(group: u32, thread: u32) {
             columns = held + params.first_column - updates * params.width;
         }
         var rows = vec4u();
-        var bits = vec4u();
+        var loaded: array<Value, 4>;
         //#unroll
         for (var k = 0u; k < 4u; k++) {
             rows[k] = indices[params.indices_at + updates[k]];
-            bits[k] = values[params.values_at + held[k]];
+            loaded[k] = value_at(held[k]);
         }
         let are_real = positions < vec4u(params.value_count);
         let are_good = rows < vec4u(params.target_count);
@@ -53,13 +53,21 @@ fn kernel(group: u32, thread: u32) {
         }
         //#unroll
         for (var k = 0u; k < 4u; k++) {
-            if own_cells[k] < params.cell_count { deposit_value(own_cells[k], bits[k]); }
+            if own_cells[k] < params.cell_count { deposit_value(own_cells[k], loaded[k], updates[k] + params.first_update); }
         }
+//#if TOTAL_F32
+        if has_count() {
+            //#unroll
+            for (var k = 0u; k < 4u; k++) {
+                if own_cells[k] < params.cell_count { deposit_count(own_cells[k], 1u); }
+            }
+        }
+//#endif
     }
 
     close_table(thread);
-//#if TOTAL_FLOAT_DIGITS
-    let last = WORDS * params.cell_count;
+//#if HAS_DIGITS
+    let last = params.words * params.cell_count;
     if params.cell_count >= MANY_CELLS && (words_reached & ~atomicLoad(&cells[last])) != 0u { atomicOr(&cells[last], words_reached); }
 //#endif
     if skipped != 0u {

@@ -4,7 +4,7 @@
 //#import sum/parts/long_segments
 //#import sum/parts/results
 //#import sum/parts/runs
-//#if TOTAL_FLOAT_DIGITS
+//#if TOTAL_F32
 //#import sum/parts/narrow_total
 //#endif
 //#if LONE_ROWS
@@ -13,9 +13,9 @@
 
 var<storage, read_write> cells: array<u32>;
 
-fn reduced(run: Run, previous: u32) -> u32 {
+fn reduced(run: Run, previous: Value) -> Value {
     let count = run.end - run.first;
-//#if TOTAL_FLOAT_DIGITS
+//#if TOTAL_F32
     let joined = select(previous, 0u, params.op == OP_MEAN);
     let attempt = narrow_result(narrow_total(run, joined), joined, count);
     if attempt.is_right { return attempt.bits; }
@@ -40,18 +40,19 @@ fn leave_notes(segment: u32, run: Run) {
 
 fn reduce_column(segment: u32, run: Run) {
     if run.end <= run.first {
-        if params.fresh != 0u && params.sparse == 0u { store_result(segment * params.width + run.column, identity()); }
+        let own = segment * params.width + run.column;
+        if params.fresh != 0u && params.sparse == 0u { store_result(own, previous_result(own)); }
         return;
     }
     let element = target_of(segment) * params.width + run.column;
     let count = run.end - run.first;
-    if params.op == OP_COUNT {
+    if TOTAL_WORD && params.op == OP_COUNT {
         store_result(element, previous_result(element) + count);
     } else if !is_long(run.first, run.end) {
         store_result(element, reduced(run, previous_result(element)));
     } else {
         let cell = cell_row(segment, run.first) * params.width + run.column;
-        for (var word = 0u; word < WORDS; word++) {
+        for (var word = 0u; word < params.words; word++) {
             cells[word * params.cell_count + cell] = 0u;
         }
     }

@@ -1,15 +1,9 @@
-// Sorts a few thousand indices in one dispatch, stably, with the keys of keys.wgsl. A workgroup ranks THREADS of
-// them among themselves, and then counts how many of all the others fall before each.
+// Sorts a few thousand indices in one dispatch, stably. A workgroup ranks THREADS of them among themselves, and
+// then counts how many of all the others fall before each.
 
 //#import lib/scan
+//#import sum/parts/sort_keys
 
-struct Params {
-    updates: u32,
-    target_count: u32,
-}
-
-var<storage, read> indices: array<u32>;
-var<storage, read_write> keys: array<u32>;
 var<storage, read_write> order: array<u32>;
 
 var<workgroup> unsorted: array<u32, THREADS>;
@@ -19,8 +13,7 @@ var<workgroup> gaps: array<atomic<u32>, THREADS>;
 
 // Padding sorts last.
 fn key_at(update: u32) -> u32 {
-    let index = indices[params.indices_at + min(update, params.updates - 1u)];
-    return select(params.target_count + 1u, min(index, params.target_count), update < params.updates);
+    return select(params.target_count + 1u, key_of_update(min(update, params.updates - 1u)), update < params.updates);
 }
 
 fn sorted_below(key: u32) -> u32 {

@@ -1,4 +1,4 @@
-// Copies the tiles of some blocks into rows of f32 for sorting. A row is padded with NaN to whole chunks of 32.
+// Copies the tiles of some blocks into rows for sorting. A row is padded with missing samples to whole chunks of 32.
 
 //#import lib/quotient
 //#import trim/parts/edges
@@ -10,7 +10,7 @@ struct Params {
     row_len: u32,
 }
 
-var<storage, read_write> rows: array<u32>;
+var<storage, read_write> rows: array<Sample>;
 
 fn kernel(group: u32, thread: u32) {
     let view = params.view;
@@ -24,7 +24,7 @@ fn kernel(group: u32, thread: u32) {
     let start = (piece - row * pieces) * PIECE;
     for (var index = start + thread % 32u; index < min(start + PIECE, params.row_len); index += 32u) {
         let y = quotient(index, view.by_tile_width);
-        let bits = window_corner(Place(corner.y + y, corner.x + index - y * view.tile_width, corner.channel));
-        rows[row * params.row_len + index] = select(NAN_BITS, bits, index < params.tile_len);
+        let sample = window_corner(Place(corner.y + y, corner.x + index - y * view.tile_width, corner.channel));
+        rows[row * params.row_len + index] = select(MISSING, sample, index < params.tile_len);
     }
 }

@@ -1,34 +1,40 @@
-// One segment that is too long for the GPU to hold, so that it comes a chunk at a time, three times over. The host
-// finds both cuts from tallies of the keys' high halves and then their low halves. The third pass adds what lies between.
+// One segment that is too long for the GPU to hold, so that it comes a chunk at a time, several times over. The host
+// finds both cuts from tallies of the keys, 16 bits to a pass. The last pass adds what lies between.
 
 //#import codes/LongStep
+//#import trim/parts/mean
 //#import trim/parts/samples
-//#import trim/parts/shared_total
+//#import trim/parts/stored_digits
 
 struct Params {
     len: u32,
     step: u32,
-    // As much as is known of the lowest and highest kept keys, counted from the lowest key of all.
-    low: u32,
-    high: u32,
-    // How many samples with each of those keys are kept.
+    // So many leading bits are known of the lowest and highest kept samples.
+    known: u32,
+    lowest_low: u32,
+    lowest: u32,
+    highest_low: u32,
+    highest: u32,
+    // How many samples equal to each of those are kept.
     low_copies: u32,
     high_copies: u32,
 }
 
+alias Kept = u32;
+
 const NO_BIN = ~0u;
 
-fn bin_of(bits: u32) -> u32 {
-    let key = u32(key_of(bits)) ^ SIGN_BIT;
-    if is_nan(bits) {
-        return NO_BIN;
-    }
-    if params.step == STEP_TALLY_HIGH_HALVES {
-        return key >> 16u;
-    }
-    // The low cut's tallies come first, and serve both cuts if their high halves agree.
-    let side = select(select(NO_BIN, 0x10000u, key >> 16u == params.high), 0u, key >> 16u == params.low);
-    return side | (key & 0xffffu);
+fn kept_range() -> Range {
+    return Range(Sample(params.lowest_low, params.lowest), Sample(params.highest_low, params.highest));
+}
+
+fn bin_of(sample: Sample) -> u32 {
+    let known = ~vec2u(low_bits(min(64u - params.known, 32u)), low_bits(32u - min(params.known, 32u)));
+    // The low cut's tallies come first, and serve both cuts while they agree.
+    let of_high = select(NO_BIN, 0x10000u, is_same(sample & known, kept_range().highest));
+    let side = select(of_high, 0u, is_same(sample & known, kept_range().lowest));
+    let next = select(sample.y, sample.x, params.known >= 32u) >> (16u - params.known % 32u);
+    return select(side | (next & 0xffffu), NO_BIN, is_missing(sample));
 }
 
 // Equal samples in a row make one atomic, so that constant data is not slow.
@@ -49,27 +55,26 @@ fn tally(first: u32) {
     }
 }
 
-fn total_inside(first: u32, range: Range, scale: f32) -> Total {
-    var total = Total();
+fn add_inside(first: u32) {
+    var digits = Digits();
     for (var at = first; at < min(first + SHARE * THREADS, params.len); at += THREADS) {
-        let bits = sample_at(params.samples_at + at);
-        let inside = key_of(range.lowest) < key_of(bits) && key_of(bits) < key_of(range.highest);
-        total = carried(plus_group(total, bitcast<f32>(select(0u, bits, inside)) * scale));
+        let sample = sample_at(params.samples_at + at);
+        if is_inside(kept_range(), sample) { add_number(&digits, number_in(sample)); }
     }
-    return total;
+    share_digits(&digits, 0u);
+}
+
+fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
+    take_shared_digits(digits, kept);
 }
 
 fn kernel(group: u32, thread: u32) {
     let first = group * SHARE * THREADS + thread;
-    let range = Range(bits_of(i32(params.low ^ SIGN_BIT)), bits_of(i32(params.high ^ SIGN_BIT)));
-    let scale = power_of_two(shift_of(range));
-    if params.step == STEP_ADD {
-        add_to_shared_total(0u, total_inside(first, range, scale));
-    } else if params.step != STEP_FINISH {
+    if params.step == STEP_TALLY {
         tally(first);
+    } else if params.step == STEP_ADD {
+        add_inside(first);
     } else if first == 0u {
-        var total = plus_copies(carried(shared_total(0u)), bitcast<f32>(range.lowest) * scale, params.low_copies);
-        total = plus_copies(total, bitcast<f32>(range.highest) * scale, params.high_copies);
-        write_result(0u, statistic_of(total, range, full_cut()), full_cut());
+        write_mean(0u, full_cut(), kept_range(), spoiled(Total()), vec2u(params.low_copies, params.high_copies), 0u);
     }
 }

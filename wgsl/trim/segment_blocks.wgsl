@@ -9,9 +9,17 @@ fn kernel(group: u32, thread: u32) {
         return;
     }
     let run = kept_run(segment_at(block * BLOCK, params.segments));
-    if block < run.first_block || block >= run.end_block {
+    if block < run.first_block || block >= run.end_block || !needs_sum(range_of(run.start, run.end)) {
         return;
     }
-    let total = total_of(block * BLOCK, (block + 1u) * BLOCK, power_of_two(shift_of(range_of(run.start, run.end))));
-    add_to_shared_total(run.first_block, total);
+    let start = block * BLOCK;
+    let scale = scale_of(range_of(start, start + BLOCK));
+    let total = total_of(start, start + BLOCK, scale);
+    var digits = Digits();
+    if is_exact(total, scale) {
+        add_long_number(&digits, number_of_total(total, scale));
+    } else {
+        add_run(&digits, start, start + BLOCK);
+    }
+    share_digits(&digits, run.first_block);
 }

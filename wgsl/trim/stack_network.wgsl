@@ -1,9 +1,18 @@
 // Shallow stacks: each thread sorts one stack in registers.
 
-//#import trim/parts/sorted_slots
 //#import trim/parts/stacks
-//#if WHOLE_NUMBERS
+//#if WHOLE_NUMBERS || ANY_TYPE
 //#import trim/parts/samples
+//#endif
+
+//#if ANY_TYPE
+//#import trim/parts/slots_any
+
+fn sample_in(at: u32) -> Sample {
+    return sample_at(at);
+}
+//#else
+//#import trim/parts/slots_f32
 //#endif
 
 //#if QUADS
@@ -28,7 +37,8 @@ fn load_slots(start: u32) {
         }
     }
 }
-//#else
+//#endif
+//#if !QUADS && !ANY_TYPE
 //#if !WHOLE_NUMBERS
 var<storage, read> samples: array<u32>;
 //#endif
@@ -36,14 +46,14 @@ var<storage, read> samples: array<u32>;
 fn load_slots(start: u32) {
     //#unroll
     for (var i = 0u; i < SLOTS; i++) {
-        let index = start + params.offsets[i / 4u][i % 4u];
+        let index = start + offset_of(i);
         //#if WHOLE_NUMBERS
-        slots[i] = key_of(unpack_integer(word_of(index), index));
+        slots[i] = unpacked(word_of(index), index, params.packing);
         //#else
         slots[i] = key_of(samples[index]);
         //#endif
     }
-    pad_slots();
+    pad_slots(HIGHEST_KEY);
 }
 //#endif
 
@@ -52,6 +62,10 @@ fn kernel(group: u32, thread: u32) {
     if stack >= params.stacks.count {
         return;
     }
+//#if ANY_TYPE
+    write_statistic_of_slots(stack, stack_start(stack), 0u);
+//#else
     load_slots(stack_start(stack));
     write_statistic_of_slots(stack);
+//#endif
 }

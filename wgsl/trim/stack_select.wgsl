@@ -1,9 +1,15 @@
 // Deep stacks: a team of threads finds both cut values of a stack, a byte at a time from the top, and then adds what
 // lies between them. Neighbouring threads belong to neighbouring stacks, whose samples lie side by side.
 
+//#import trim/parts/mean
 //#import trim/parts/samples
+//#import trim/parts/shared_digits
 //#import trim/parts/stacks
-//#import trim/parts/total
+//#if ANY_TYPE
+//#import trim/parts/select_any
+//#else
+//#import trim/parts/select_f32
+//#endif
 
 const TEAM = THREADS / STACKS;
 
@@ -24,76 +30,30 @@ var<workgroup> totals: array<Total, THREADS>;
 
 var<private> team: u32;
 var<private> member: u32;
-// Slots are handled four at a time, because FXC is slow to make vectors of scalars. SLOTS and GROUP are multiples of 4.
+// Slots are handled four at a time, because FXC is slow to make vectors of scalars.
 var<private> quads: array<vec4i, SLOTS / 4u>;
-
-// `key_of` for each, which is its own inverse.
-fn flipped(bits: vec4i) -> vec4i {
-    return bits ^ ((bits >> vec4(31u)) & vec4(0x7fffffff));
-}
-
-// `unpack_integer` for each.
-fn unpack_integers(words: vec4u, indices: vec4u) -> vec4u {
-    let packing = params.packing;
-    let raw = (words >> ((indices << vec4(5u - packing.shift)) & vec4(31u))) & vec4(packing.mask);
-    return bitcast<vec4u>(vec4f(vec4i(raw ^ vec4(packing.sign)) - i32(packing.sign)));
-}
-
-// Slots past the last frame get infinity, which sorts after every sample that is present and is not missing.
-fn load_slots(start: u32, first_frame: u32) {
-    let last = vec4(params.stacks.depth - 1u);
-    let frames = first_frame + vec4(0u, 1u, 2u, 3u) * TEAM;
-    var indices: array<vec4u, SLOTS / 4u>;
-    var words: array<vec4u, SLOTS / 4u>;
-    // No branch comes between the loads, so that they are all in flight at once.
-    //#unroll
-    for (var i = 0u; i < SLOTS / 4u; i++) {
-        let at = start + min(frames + i * 4u * TEAM, last) * params.stacks.inner;
-        indices[i] = at;
-        words[i] = vec4(word_of(at.x), word_of(at.y), word_of(at.z), word_of(at.w));
-    }
-    if params.packing.shift != 0u {
-        //#unroll
-        for (var i = 0u; i < SLOTS / 4u; i++) {
-            words[i] = unpack_integers(words[i], indices[i]);
-        }
-    }
-    //#unroll
-    for (var i = 0u; i < SLOTS / 4u; i++) {
-        quads[i] = select(vec4(HIGHEST_KEY), flipped(vec4i(words[i])), frames + i * 4u * TEAM <= last);
-    }
-}
-
-fn count_missing() {
-    var least = quads[0];
-    var most = least;
-    //#unroll
-    for (var i = 1u; i < SLOTS / 4u; i++) {
-        least = min(least, quads[i]);
-        most = max(most, quads[i]);
-    }
-    if any((least < vec4(LOWEST_KEY)) | (most > vec4(HIGHEST_KEY))) {
-        var absent = vec4(0u);
-        //#unroll
-        for (var i = 0u; i < SLOTS / 4u; i++) {
-            absent += vec4u(quads[i] < vec4(LOWEST_KEY)) + (vec4u(quads[i] > vec4(HIGHEST_KEY)) << vec4(16u));
-        }
-        atomicAdd(&missing[team], absent.x + absent.y + absent.z + absent.w);
-    }
-}
 
 fn bin_at(byte: u32) -> u32 {
     return byte * STACKS + team;
 }
 
-// Counts the keys whose bits above `shift` are one of the 256 values from `low`, or from `high`.
-fn count_bytes(shift: u32, low: i32, high: i32) {
-    let low_amount = select(1u, 0x10001u, low == high);
+// Counts the keys whose bits down to this step's byte are one of the 256 values from `low`, or from `high`. From the
+// fifth step those are of the lower word, and the upper must be the one that was found.
+fn count_bytes(step: u32, low: i32, high: i32, uppers: vec2i) {
+    let shift = vec4(24u - 8u * (step % 4u));
+    let low_amount = select(1u, 0x10001u, (low == high) & (uppers.x == uppers.y));
     //#unroll
     for (var i = 0u; i < SLOTS / 4u; i++) {
-        let heads = quads[i] >> vec4(shift);
-        let is_low = vec4u(heads - low) < vec4(256u);
-        let bytes = min(vec4u(heads - low), vec4u(heads - high));
+        var from_low = vec4u((quads[i] >> shift) - low);
+        var from_high = vec4u((quads[i] >> shift) - high);
+//#if ANY_TYPE
+        if step >= 4u {
+            from_low = select(vec4(256u), vec4u((lowers[i] >> shift) - low), quads[i] == vec4(uppers.x));
+            from_high = select(vec4(256u), vec4u((lowers[i] >> shift) - high), quads[i] == vec4(uppers.y));
+        }
+//#endif
+        let is_low = from_low < vec4(256u);
+        let bytes = min(from_low, from_high);
         //#unroll
         for (var j = 0u; j < 4u; j++) {
             if bytes[j] < 256u {
@@ -135,23 +95,25 @@ fn choose_bytes(low: Search, high: Search) {
     workgroupBarrier();
 }
 
-fn plus_slots_between(so_far: Total, low: i32, high: i32, scale: f32) -> Total {
-    var total = so_far;
-    var group = 0.0;
-    //#unroll
-    for (var i = 0u; i < SLOTS / 4u; i++) {
-        let values = bitcast<vec4f>(flipped(quads[i]));
-        let is_between = (vec4(low) < quads[i]) & (quads[i] < vec4(high));
-        //#unroll
-        for (var j = 0u; j < 4u; j++) {
-            group = select(group, fma(values[j], scale, group), is_between[j]);
-        }
-        if 4u * (i + 1u) % GROUP == 0u {
-            total = plus_group(total, group);
-            group = 0.0;
-        }
+// The sum of the members whose quick totals are exact. The others leave digits in the bins, which are empty by then.
+alias Kept = Number;
+
+fn add_to_shared(at: u32, amount: u32) -> u32 {
+    return atomicAdd(&bins[at], amount);
+}
+
+fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
+    take_shared_digits(digits, team);
+    add_long_number(digits, kept);
+}
+
+fn share_inside(start: u32, range: Range) {
+    var digits = Digits();
+    for (var frame = member; frame < params.stacks.depth; frame += TEAM) {
+        let sample = sample_at(start + frame * params.stacks.inner);
+        if is_inside(range, sample) { add_number(&digits, number_in(sample)); }
     }
-    return carried(total);
+    share_digits(&digits, team);
 }
 
 fn kernel(group: u32, thread: u32) {
@@ -170,9 +132,11 @@ fn kernel(group: u32, thread: u32) {
     var cut: Cut;
     var low = Search(-128, 0u, 0u);
     var high = low;
+    var uppers = vec2i();
     var total = Total();
-    // Four passes count, and the fifth adds. A stack that fits the team's registers is loaded only once.
-    for (var step = 0u; ; step++) {
+    let steps = search_steps();
+    // After the steps that count, one more adds f32. A stack that fits the team's registers is loaded only once.
+    for (var step = 0u; step < steps + u32(!ANY_TYPE); step++) {
         // Every thread goes round as often: FXC would take the barriers after a varying loop for varying too.
         for (var first = 0u; first < params.stacks.depth; first += SLOTS * TEAM) {
             if (step == 0u) | (params.stacks.depth > SLOTS * TEAM) {
@@ -181,14 +145,15 @@ fn kernel(group: u32, thread: u32) {
             if step == 0u {
                 count_missing();
             }
-            if step < 4u {
-                count_bytes(24u - 8u * step, low.prefix, high.prefix);
+            if step < steps {
+                count_bytes(step, low.prefix, high.prefix, uppers);
             } else {
-                let scale = power_of_two(shift_of(Range(bits_of(low.prefix), bits_of(high.prefix))));
-                total = plus_slots_between(total, low.prefix, high.prefix, scale);
+//#if !ANY_TYPE
+                total = plus_slots_inside(total, Range(bits_of(low.prefix), bits_of(high.prefix)));
+//#endif
             }
         }
-        if step == 4u {
+        if step == steps {
             break;
         }
         workgroupBarrier();
@@ -201,20 +166,34 @@ fn kernel(group: u32, thread: u32) {
         choose_bytes(low, high);
         low = searches[team][0];
         high = searches[team][1];
-        low.prefix <<= select(8u, 0u, step == 3u);
-        high.prefix <<= select(8u, 0u, step == 3u);
+        if step == 3u && steps == 8u {
+            uppers = vec2i(low.prefix, high.prefix);
+            low.prefix = -128;
+            high.prefix = -128;
+        } else if step + 1u < steps {
+            low.prefix <<= 8u;
+            high.prefix <<= 8u;
+        }
     }
 
-    let range = Range(bits_of(low.prefix), bits_of(high.prefix));
-    let scale = power_of_two(shift_of(range));
+    let range = Range(found(low.prefix, uppers.x), found(high.prefix, uppers.y));
+    let scale = scale_of(range);
+//#if ANY_TYPE
+    for (var frame = member; cut.kept > 2u && frame < params.stacks.depth; frame += TEAM) {
+        let sample = sample_at(start + frame * params.stacks.inner);
+        if is_inside(range, sample) { total = plus(total, sample, scale); }
+    }
+//#endif
+    if !is_exact(total, scale) && needs_sum(range) {
+        share_inside(start, range);
+        total = spoiled(Total());
+    }
     totals[thread] = total;
     workgroupBarrier();
     if member == 0u && stack < params.stacks.count {
         for (var other = 1u; other < TEAM; other++) {
             total = plus_total(total, totals[other * STACKS + team]);
         }
-        total = plus_copies(total, bitcast<f32>(range.lowest) * scale, low.ties - low.rank);
-        total = plus_copies(total, bitcast<f32>(range.highest) * scale, high.rank + 1u);
-        write_result(stack, statistic_of(total, range, cut), cut);
+        write_mean(stack, cut, range, total, vec2u(low.ties - low.rank, high.rank + 1u), number_of_total(total, scale));
     }
 }

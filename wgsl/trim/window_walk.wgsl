@@ -1,7 +1,7 @@
 // Large windows: each thread walks once through its tile's sorted samples, 32 at a time. The bit planes of their places
 // tell it which of the 32 are in its window. It counts in from both ends to the cuts and adds what lies between.
 
-//#import trim/parts/total
+//#import trim/parts/mean
 //#import trim/parts/view
 
 struct Params {
@@ -50,9 +50,26 @@ fn in_window(chunk: u32) -> u32 {
     return inside & from_first & ~past_last;
 }
 
-fn sample_in(chunk: u32, bit: u32) -> u32 {
+//#if ANY_TYPE
+fn sample_in(chunk: u32, bit: u32) -> Sample {
+    let two = sorted[16u * chunk + bit / 2u];
+    return select(two.xy, two.zw, bit % 2u == 1u);
+}
+
+fn quad_in(chunk: u32, quad: u32) -> array<Sample, 4> {
+    let first = sorted[16u * chunk + 2u * quad];
+    let second = sorted[16u * chunk + 2u * quad + 1u];
+    return array<Sample, 4>(first.xy, first.zw, second.xy, second.zw);
+}
+//#else
+fn sample_in(chunk: u32, bit: u32) -> Sample {
     return sorted[8u * chunk + bit / 4u][bit % 4u];
 }
+
+fn quad_in(chunk: u32, quad: u32) -> vec4u {
+    return sorted[8u * chunk + quad];
+}
+//#endif
 
 // `mask` without its lowest `count` ones.
 fn without_lowest(mask: u32, count: u32) -> u32 {
@@ -67,11 +84,11 @@ fn without_lowest(mask: u32, count: u32) -> u32 {
 
 fn count_missing(first: u32, last: u32) -> u32 {
     var missing = 0u;
-    for (var end = last + 1u; end > first && is_nan(sample_in(end - 1u, 31u)); end--) {
+    for (var end = last + 1u; end > first && is_missing(sample_in(end - 1u, 31u)); end--) {
         var present = 0u;
         //#unroll
         for (var i = 0u; i < 5u; i++) {
-            present += select(16u >> i, 0u, is_nan(sample_in(end - 1u, present + (16u >> i) - 1u)));
+            present += select(16u >> i, 0u, is_missing(sample_in(end - 1u, present + (16u >> i) - 1u)));
         }
         missing += countOneBits(in_window(end - 1u) >> present);
     }
@@ -101,35 +118,73 @@ fn pass_over(count: u32, start: u32, end: u32, downward: bool) -> Stop {
     return Stop(chunk, without_lowest(mask, rest));
 }
 
-fn total_between(low: Stop, high: Stop, scale: f32) -> Total {
-    var total = Total();
-    var kept = low.kept;
-    for (var chunk = low.chunk; chunk <= high.chunk; chunk++) {
-        if chunk == high.chunk {
-            kept &= high.kept;
-        }
+struct Kept {
+    low: Stop,
+    high: Stop,
+}
+
+fn kept_in(kept: Kept, chunk: u32) -> u32 {
+    var mask = ALL_BITS;
+    if chunk != kept.low.chunk && chunk != kept.high.chunk { mask = in_window(chunk); }
+    return mask & select(ALL_BITS, kept.low.kept, chunk == kept.low.chunk) & select(ALL_BITS, kept.high.kept, chunk == kept.high.chunk);
+}
+
+// Most chunks have one exponent, and their samples can then be added as they are.
+struct ChunkSum {
+    is_even: bool,
+    sum: Number,
+}
+
+fn chunk_sum(chunk: u32, mask: u32) -> ChunkSum {
+    var ends: Range;
+    var wrapped = Sample();
+    //#unroll
+    for (var quad = 0u; quad < 8u; quad++) {
+        let four = quad_in(chunk, quad);
+        if quad == 0u { ends.lowest = four[0]; }
+        ends.highest = four[3];
         //#unroll
         for (var i = 0u; i < 4u; i++) {
-            let groups_kept = kept >> (GROUP * i);
-            let group = plus_quad(0.0, sorted[8u * chunk + 2u * i], groups_kept, scale);
-            total = plus_group(total, plus_quad(group, sorted[8u * chunk + 2u * i + 1u], groups_kept >> 4u, scale));
+            wrapped = select(wrapped, wrapping_sum(wrapped, four[i]), (mask & (1u << (4u * quad + i))) != 0u);
+        }
+    }
+    return ChunkSum(is_even(ends.lowest, ends.highest), even_sum(ends.lowest, countOneBits(mask), wrapped));
+}
+
+fn kept_total(kept: Kept, scale: i32) -> Total {
+    var total = Total();
+    for (var chunk = kept.low.chunk; chunk <= kept.high.chunk && is_exact(total, scale); chunk++) {
+        var mask = kept_in(kept, chunk);
+        let own = chunk_sum(chunk, mask);
+        if own.is_even {
+            total = plus_number(total, own.sum, scale);
+        } else {
+            for (; mask != 0u; mask &= mask - 1u) {
+                total = plus(total, sample_in(chunk, firstTrailingBit(mask)), scale);
+            }
         }
         total = carried(total);
-        kept = ~0u;
-        if chunk + 1u < high.chunk {
-            kept = in_window(chunk + 1u);
-        }
     }
     return total;
 }
 
-fn plus_quad(sum: f32, quad: vec4u, kept: u32, scale: f32) -> f32 {
-    var more = sum;
-    //#unroll
-    for (var i = 0u; i < 4u; i++) {
-        more = select(more, fma(bitcast<f32>(quad[i]), scale, more), (kept & (1u << i)) != 0u);
+fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
+    for (var chunk = kept.low.chunk; chunk <= kept.high.chunk; chunk++) {
+        let mask = kept_in(kept, chunk);
+        let own = chunk_sum(chunk, mask);
+        if own.is_even {
+            add_long_number(digits, own.sum);
+            continue;
+        }
+        // Four at a time, to stay within a driver's limit on loops.
+        for (var quad = 0u; quad < 8u; quad++) {
+            let four = quad_in(chunk, quad);
+            //#unroll
+            for (var i = 0u; i < 4u; i++) {
+                if (mask & (1u << (4u * quad + i))) != 0u { add_number(digits, number_in(four[i])); }
+            }
+        }
     }
-    return more;
 }
 
 fn kernel(group: u32, thread: u32) {
@@ -154,24 +209,22 @@ fn kernel(group: u32, thread: u32) {
 
     let first = row * params.chunks;
     let last = first + params.chunks - 1u;
-    let cut = cut_of(params.rule.full - count_missing(first, last));
-    var statistic = NAN_BITS;
+    let cut = cut_of(params.rule.full - count_missing(first, last) - hidden_missing(place));
     var walked = cut;
     if cut.kept == 0u && params.thorough != 0u {
         walked = full_cut();
     }
+    var kept: Kept;
+    var range: Range;
+    var total = Total();
     if walked.kept != 0u {
-        let low = pass_over(walked.low, first, last, false);
-        let high = pass_over(params.rule.full - walked.low - walked.kept, last, first, true);
-        let range = Range(
-            sample_in(low.chunk, firstTrailingBit(low.kept) & 31u),
-            sample_in(high.chunk, firstLeadingBit(high.kept) & 31u),
-        );
-        var total = Total();
+        kept.low = pass_over(walked.low, first, last, false);
+        kept.high = pass_over(params.rule.full - walked.low - walked.kept, last, first, true);
+        range.lowest = sample_in(kept.low.chunk, firstTrailingBit(kept.low.kept) & 31u);
+        range.highest = sample_in(kept.high.chunk, firstLeadingBit(kept.high.kept) & 31u);
         if needs_sum(range) || params.thorough != 0u {
-            total = total_between(low, high, power_of_two(shift_of(range)));
+            total = kept_total(kept, scale_of(range));
         }
-        statistic = select(NAN_BITS, statistic_of(total, range, cut), cut.kept != 0u);
     }
-    write_result(result_index(place), statistic, cut);
+    write_mean(result_index(place), cut, range, total, vec2u(), kept);
 }

@@ -2,6 +2,7 @@
 
 mod layout;
 mod ranks;
+mod short_keys;
 #[cfg(test)]
 mod tests;
 mod top_k;
@@ -33,13 +34,34 @@ pub(super) struct Task {
 
 impl Task {
     pub(super) fn sort(&self, work: &mut Work, len: usize, with_payloads: bool) -> Result<()> {
-        let keys = work.output("keys", self.order.format, len)?;
+        let keys = self.declare_keys(work, len, Work::output)?;
         let payloads =
             with_payloads.then(|| work.output("payloads", Format::U32, len)).transpose()?;
-        let Divided { lines, strided, .. } = self.layout.divide(work, len)?;
+        let words = self.widened(work, keys);
+        self.sort_words(work, words, payloads).map(|()| self.pack(work, words, keys))
+    }
+
+    /// Short keys must fit a binding as words.
+    fn declare_keys(
+        &self,
+        work: &mut Work,
+        len: usize,
+        declare: fn(&mut Work, &'static str, Format, usize) -> Result<Region>,
+    ) -> Result<Region> {
+        work.profile.check_fits("keys", self.widened_order().format, len)?;
+        declare(work, "keys", self.order.format, len)
+    }
+
+    /// The keys as they are ordered, where they are only read.
+    fn read_keys(&self, work: &mut Work, len: usize) -> Result<Region> {
+        self.declare_keys(work, len, Work::input).map(|keys| self.widened(work, keys))
+    }
+
+    fn sort_words(&self, work: &mut Work, keys: Region, payloads: Option<Region>) -> Result<()> {
+        let Divided { lines, strided, .. } = self.layout.divide(work, keys.len())?;
         let sorting = |keys, payloads: Option<Region>| {
             Sorting::in_place(
-                self.order,
+                self.widened_order(),
                 lines,
                 keys,
                 payloads.map_or(Payload::None, Payload::Carried),
@@ -62,7 +84,7 @@ impl Task {
     }
 
     pub(super) fn argsort(&self, work: &mut Work, len: usize) -> Result<()> {
-        let keys = work.input("keys", self.order.format, len)?;
+        let (order, keys) = (self.widened_order(), self.read_keys(work, len)?);
         let positions = work.output("positions", Format::U32, len)?;
         let Divided { lines, strided, covered } = self.layout.divide(work, len)?;
         if !covered {
@@ -70,11 +92,11 @@ impl Task {
         }
         let Some(shape) = strided else {
             return self
-                .add_sort(work, Sorting::argsort(self.order, lines, keys, positions, self.origin));
+                .add_sort(work, Sorting::argsort(order, lines, keys, positions, self.origin));
         };
         let (key_rows, position_rows) = (as_rows(work, keys, shape), work.scratch_like(positions));
         let payload = Payload::Numbered { positions: position_rows, origin: self.origin };
-        let sorting = Sorting::in_place(self.order, lines, key_rows, payload);
+        let sorting = Sorting::in_place(order, lines, key_rows, payload);
         self.add_sort(work, Sorting { spare_payloads: Some(positions), ..sorting })?;
         from_rows(work, position_rows, positions, shape);
         Ok(())

@@ -15,7 +15,7 @@ const MOST_SWEEPS: usize = 8;
 
 impl Task {
     pub(in crate::sort) fn ranks(&self, work: &mut Work, len: usize, ties: TieRank) -> Result<()> {
-        let keys = work.input("keys", self.order.format, len)?;
+        let keys = self.read_keys(work, len)?;
         let ranks = work.output("ranks", Format::U32, len)?;
         let divided = self.layout.divide(work, len)?;
         if let Some(shape) = divided.strided {
@@ -56,7 +56,7 @@ impl Task {
                 .set("total", keys.len())
                 .set("len", row_len)
                 .set("segments", offsets.len().saturating_sub(1))
-                .set("order", self.order)
+                .set("order", if step == RankStep::Map { self.widened_order() } else { self.order })
                 .set("ties", ties)
                 .set("first_swept", first_swept)
                 .set("swept", if row_len > 0 { swept } else { keys.len() });
@@ -68,7 +68,7 @@ impl Task {
             fill(work, positions, u32::MAX);
         }
         let payload = Payload::Numbered { positions, origin: 0 };
-        let sorting = Sorting::in_place(self.order.mapped(), lines, sorted, payload);
+        let sorting = Sorting::in_place(self.widened_order().mapped(), lines, sorted, payload);
         work.scope(|work| order::sort(work, Sorting { spare_payloads: Some(ranks), ..sorting }));
 
         let mut runs_before = Region::EMPTY;

@@ -7,7 +7,7 @@ use crate::shape::Shape;
 #[test]
 fn every_variant_is_given_what_it_declares() {
     let mut agreement = Agreement::default();
-    for format in [Format::U32, Format::F32, Format::of::<u64>(), Format::of::<f64>()] {
+    for format in [Format::of::<u8>(), Format::U32, Format::F32, Format::of::<u64>(), Format::F64] {
         for len in [20, 1000, 3000, 9000, 1 << 21] {
             let strided = Layout::Along(Shape::frames(len / 2, 2));
             for layout in [Layout::Whole, strided, Layout::Counted, Layout::segments_on_gpu(9)] {
@@ -32,6 +32,11 @@ fn every_variant_is_given_what_it_declares() {
         }
     }
     agreement.check(crate::passes::sign);
+    agreement.check(|work: &mut Work| {
+        let results = work.output("results", Format::F64, 9)?;
+        crate::passes::fill_elements(work, results, Format::F64, 0);
+        Ok(())
+    });
     agreement.assert_complete(|kernel| {
         matches!(kernel, Kernel::Sort(_) | Kernel::Distribution(_) | Kernel::Pass(_))
     });

@@ -25,11 +25,12 @@ impl Task {
     }
 
     pub(in crate::sort) fn top_k(&self, work: &mut Work, len: usize, k: usize) -> Result<()> {
-        let keys = work.input("keys", self.order.format, len)?;
+        let keys = self.read_keys(work, len)?;
         let (shape, taken) = (self.layout.shape(len)?, self.taken(len, k)?);
-        let values = work.output("values", self.order.format, taken.elements())?;
+        let packed = work.output("values", self.order.format, taken.elements())?;
+        let values = self.room_for(work, packed);
         let positions = work.output("positions", Format::U32, taken.elements())?;
-        let selection = Selection { order: self.order, keys, len: shape.axis_len(), k };
+        let selection = Selection { order: self.widened_order(), keys, len: shape.axis_len(), k };
         if taken.elements() > 0 && shape.inner() == 1 {
             select(work, selection, values, positions);
         } else if taken.elements() > 0 {
@@ -40,6 +41,7 @@ impl Task {
             from_rows(work, value_rows, values, taken);
             from_rows(work, position_rows, positions, taken);
         }
+        self.pack(work, values, packed);
         Ok(())
     }
 }

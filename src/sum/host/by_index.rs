@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::gpu::Context;
 use crate::host::Part;
 use crate::plan::Work;
-use crate::shader::codes::{NAN_BITS, Op};
 use crate::sum::Skipped;
 use crate::sum::plan::{Task, by_index};
 
@@ -19,9 +18,9 @@ const FREE_RESULTS: usize = 1 << 16;
 pub(in crate::sum) async fn reduce(
     gpu: &Context,
     task: Task,
-    results: &mut [u32],
+    results: &mut [u8],
     indices: Indices<'_>,
-    values: &[u32],
+    values: &[u8],
 ) -> Result<Skipped> {
     task.check_countable()?;
     if is_sparse(task) {
@@ -39,9 +38,9 @@ pub(super) fn is_sparse(task: Task) -> bool {
 async fn reduce_all_targets(
     gpu: &Context,
     task: Task,
-    results: &mut [u32],
+    results: &mut [u8],
     indices: Indices<'_>,
-    values: &[u32],
+    values: &[u8],
 ) -> Result<Skipped> {
     let call = |is_frugal: bool| {
         Call::new(gpu, move |work: &mut Work| {
@@ -83,9 +82,9 @@ async fn reduce_all_targets(
 async fn reduce_targets_in_use(
     gpu: &Context,
     task: Task,
-    results: &mut [u32],
+    results: &mut [u8],
     indices: Indices<'_>,
-    values: &[u32],
+    values: &[u8],
 ) -> Result<Skipped> {
     let skipped = indices.review_on_host(task.targets)?;
     let mut used = Vec::from_iter(
@@ -97,16 +96,18 @@ async fn reduce_targets_in_use(
     // A bad index is past all that are used, and so stays bad.
     let renumber = |index: &u32| used.partition_point(|known| known < index) as u32;
     let renumbered: Vec<u32> = indices.indices.iter().map(renumber).collect();
-    let row = |&index: &u32| index as usize * task.width..(index as usize + 1) * task.width;
-    let mut rows: Vec<u32> = used.iter().flat_map(|index| &results[row(index)]).copied().collect();
+    let row_bytes = task.width * task.reducer.result.bytes;
+    let row = |&index: &u32| index as usize * row_bytes..(index as usize + 1) * row_bytes;
+    let mut rows = Vec::from_iter(used.iter().map(|index| &results[row(index)])).concat();
     let indices = Indices { indices: &renumbered, skip_bad: true };
     reduce_all_targets(gpu, Task { targets: used.len(), ..task }, &mut rows, indices, values)
         .await?;
 
-    if task.reducer.op == Op::Mean {
-        results.fill(NAN_BITS);
+    if let Some(empty) = task.reducer.empty {
+        let block = task.reducer.result.bytes_of(empty).repeat(1024);
+        results.chunks_mut(block.len()).for_each(|part| part.copy_from_slice(&block[..part.len()]));
     }
-    for (index, reduced) in used.iter().zip(rows.chunks(task.width)) {
+    for (index, reduced) in used.iter().zip(rows.chunks(row_bytes)) {
         results[row(index)].copy_from_slice(reduced);
     }
     Ok(skipped)

@@ -4,15 +4,11 @@
 use std::ops::Range;
 
 use super::{CHUNK_WORDS, ranges};
-use crate::element::Format;
 use crate::error::Result;
 use crate::gpu::Context;
 use crate::host::{Budget, zeroed};
-use crate::shader::codes::Op;
 use crate::sum::plan::{Task, rows_of};
 
-/// An index and a value.
-const BYTES_AN_UPDATE: usize = 8;
 /// Sorting the updates by band on the host costs about as much as this many passes over them.
 const MOST_PASSES: usize = 16;
 
@@ -25,12 +21,16 @@ pub(super) struct Cutting {
 
 impl Cutting {
     pub(super) fn new(gpu: &Context, task: Task) -> Self {
-        let (budget, binding) = (Budget::of(gpu), gpu.profile().max_len(Format::U32));
-        let chunk = budget.for_chunks().holds(BYTES_AN_UPDATE).min(CHUNK_WORDS).min(binding);
-        // Beside its total, a result has its own word and at most one count.
-        let total_words = task.reducer.total().words();
-        let room = budget.less(chunk.min(task.values()) * BYTES_AN_UPDATE);
-        let band = room.holds(4 * (total_words + 2)).min((binding - 1) / total_words);
+        let (budget, profile, reducer) = (Budget::of(gpu), gpu.profile(), task.reducer);
+        let binding = |bytes: usize| profile.max_binding_bytes / bytes.max(4);
+        // An index and a value.
+        let update_bytes = 4 + reducer.value_bytes().max(4);
+        let chunk = budget.for_chunks().holds(update_bytes).min(CHUNK_WORDS);
+        let chunk = chunk.min(binding(reducer.value_bytes()));
+        let (cell_bytes, result_bytes) = (4 * reducer.words(), reducer.result.bytes.max(4));
+        let room = budget.less(chunk.min(task.values()) * update_bytes);
+        let band =
+            room.holds(cell_bytes + result_bytes).min(binding(cell_bytes.max(result_bytes)) - 1);
         // Whole rows where one fits. A chunk is no longer than a band that holds only part of one.
         let in_rows =
             |len: usize| if len < task.width { len.max(1) } else { len - len % task.width };
@@ -63,9 +63,7 @@ impl Cutting {
             own.iter().fold((u32::MAX, 0), |(low, high), &index| (low.min(index), high.max(index)));
         let at = |row: u32, column| (row as usize).saturating_mul(width).saturating_add(column);
         let (first, last) = (chunk.start % width, (chunk.end - 1) % width);
-        // For a mean, the chunk in which a row begins counts it for every band.
-        let counts = first == 0 && self.task.reducer.op == Op::Mean;
-        at(low, first)..at(high, if counts { width } else { last + 1 })
+        at(low, first)..at(high, last + 1)
     }
 
     /// Whether the bands would pass over the chunks so often that the updates are better sorted first.

@@ -1,8 +1,9 @@
-//! Reductions of host slices, within the memory budget. Every element is handled as a `u32`.
+//! Reductions of host slices, within the memory budget. Values and results are handled as bytes.
 
 pub(super) mod by_index;
 pub(super) mod by_segment;
 mod cutting;
+pub(super) mod partial;
 pub(super) mod planned;
 mod stream;
 
@@ -51,10 +52,10 @@ impl Indices<'_> {
 async fn upload_operands(
     job: &mut Job<'_>,
     task: Task,
-    results: &[u32],
-    values: &[u32],
+    results: &[u8],
+    values: &[u8],
 ) -> Result<()> {
-    if !task.reducer.fresh {
+    if task.reducer.joins() {
         job.upload("results", results).await?;
     }
     if task.reducer.takes_values() {

@@ -30,9 +30,9 @@ pub(in crate::sum) async fn make(
 pub(in crate::sum) async fn reduce(
     gpu: &Context,
     task: Task,
-    results: &mut [u32],
+    results: &mut [u8],
     plan: &IndexPlan,
-    values: &[u32],
+    values: &[u8],
 ) -> Result<()> {
     task.check_countable()?;
     let part = Part::whole(task.updates);

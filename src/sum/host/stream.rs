@@ -23,107 +23,166 @@ pub(super) enum Targets<'a> {
     First,
 }
 
+/// The updates of a task, ready to pass through each of its bands.
+pub(super) struct Stream<'a> {
+    cutting: Cutting,
+    targets: Targets<'a>,
+    values: &'a [u8],
+    pub bands: Vec<Band>,
+    /// Each with the results that it may reach.
+    chunks: Vec<(Range<usize>, Range<usize>)>,
+    /// See [`Cutting::sort_by_band`].
+    by_band: Option<(Vec<u32>, Vec<usize>)>,
+    /// Known once the first band is filled.
+    pub skipped: Skipped,
+}
+
 pub(super) async fn reduce(
     gpu: &Context,
     task: Task,
-    mut results: &mut [u32],
+    results: &mut [u8],
     targets: Targets<'_>,
-    values: &[u32],
+    values: &[u8],
     part: Part,
 ) -> Result<Skipped> {
-    let cutting = Cutting::new(gpu, task);
-    let (bands, all_chunks) = (cutting.bands(), cutting.chunks(task.updates));
-    let reaches = Vec::from_iter(all_chunks.iter().map(|chunk| match targets {
-        Targets::Indices(Indices { indices, .. }) if bands.len() > 1 => {
-            cutting.reach(chunk, Some(indices))
+    let (mut stream, bytes) = (Stream::new(gpu, task, targets, values)?, task.reducer.result.bytes);
+    let (mut job, mut rest) = (Job::new(gpu, Arguments::default()), &mut *results);
+    for at in 0..stream.bands.len() {
+        let part = part.share(at..at + 1, stream.bands.len());
+        stream.fill(&mut job, at, part).await?;
+        let band = &stream.bands[at];
+        let destination = rest.split_off_mut(..band.results.len() * bytes).unwrap_or_default();
+        job.plan(|work: &mut Work| band.finish(work))?;
+        if task.reducer.joins() {
+            job.upload("results", destination).await?;
         }
-        Targets::First => cutting.reach(chunk, None),
-        _ => 0..task.results(),
-    }));
-    // A bad index is refused before any result is written. With one band, the GPU has seen them all by then.
-    let (mut skipped, mut by_band) = (Skipped::default(), None);
-    if let (Targets::Indices(indices), 2..) = (targets, bands.len()) {
-        skipped = indices.review_on_host(task.targets)?;
-        by_band = cutting
-            .is_scattered(&reaches)
-            .then(|| cutting.sort_by_band(indices.indices))
-            .transpose()?;
+        job.submit(part.share(1..1, 1)).await?;
+        job.download("results", destination).await?;
+    }
+    job.finish().await?;
+    if task.reducer.gives_positions() {
+        stream.restore_positions(bytemuck::cast_slice_mut(results));
+    }
+    Ok(stream.skipped)
+}
+
+impl<'a> Stream<'a> {
+    pub(super) fn new(
+        gpu: &Context,
+        task: Task,
+        targets: Targets<'a>,
+        values: &'a [u8],
+    ) -> Result<Self> {
+        let cutting = Cutting::new(gpu, task);
+        let bands =
+            Vec::from_iter(cutting.bands().into_iter().map(|results| Band { task, results }));
+        let chunks = cutting.chunks(task.updates);
+        let reaches = Vec::from_iter(chunks.iter().map(|chunk| match targets {
+            Targets::Indices(Indices { indices, .. }) if bands.len() > 1 => {
+                cutting.reach(chunk, Some(indices))
+            }
+            Targets::First => cutting.reach(chunk, None),
+            _ => 0..task.results(),
+        }));
+        // A bad index is refused before any result is written. With one band, the GPU has seen them all by then.
+        let (mut skipped, mut by_band) = (Skipped::default(), None);
+        if let (Targets::Indices(indices), 2..) = (targets, bands.len()) {
+            skipped = indices.review_on_host(task.targets)?;
+            by_band = cutting
+                .is_scattered(&reaches)
+                .then(|| cutting.sort_by_band(indices.indices))
+                .transpose()?;
+        }
+        let chunks = chunks.into_iter().zip(reaches).collect();
+        Ok(Self { cutting, targets, values, bands, chunks, by_band, skipped })
     }
 
-    let mut job = Job::new(gpu, Arguments::default());
-    for (at, cells) in bands.iter().enumerate() {
-        let (band, part) =
-            (Band { task, results: cells.clone() }, part.share(at..at + 1, bands.len()));
-        let own = by_band
-            .as_ref()
-            .map(|(positions, ends)| &positions[ends[..at].last().map_or(0, |&end| end)..ends[at]]);
+    /// The positions of a band's own updates, if they have been sorted by band.
+    fn positions(&self, at: usize) -> Option<&[u32]> {
+        let (positions, ends) = self.by_band.as_ref()?;
+        Some(&positions[ends[..at].last().map_or(0, |&end| end)..ends[at]])
+    }
+
+    /// Makes the totals of band `at`.
+    pub(super) async fn fill(&mut self, job: &mut Job<'_>, at: usize, part: Part) -> Result<()> {
+        let (band, is_alone) = (&self.bands[at], self.bands.len() == 1);
         let meets = |reach: &Range<usize>| {
-            bands.len() == 1 || (reach.start < cells.end && cells.start < reach.end)
+            is_alone || (reach.start < band.results.end && band.results.start < reach.end)
         };
-        let chunks = match own {
-            Some(positions) => cutting.chunks(positions.len()),
-            None => all_chunks
+        let chunks = match self.positions(at) {
+            Some(positions) => self.cutting.chunks(positions.len()),
+            None => self
+                .chunks
                 .iter()
-                .zip(&reaches)
                 .filter(|(_, reach)| meets(reach))
                 .map(|(chunk, _)| chunk.clone())
                 .collect(),
         };
         job.plan(|work: &mut Work| band.clear(work))?;
         job.submit(part.share(0..0, 1)).await?;
-        for (at, chunk) in chunks.iter().enumerate() {
-            load_chunk(&mut job, &band, chunk, targets, values, own).await?;
-            job.submit(part.share(at..at + 1, chunks.len())).await?;
+        let rounds = Vec::from_iter(band.task.reducer.rounds());
+        for step in 0..rounds.len() * chunks.len() {
+            self.load(job, at, &chunks[step % chunks.len()], rounds[step / chunks.len()]).await?;
+            job.submit(part.share(step..step + 1, rounds.len() * chunks.len())).await?;
         }
-        if let (Targets::Indices(indices), 1) = (targets, bands.len()) {
-            skipped = indices.review(&mut job, task.targets).await?;
+        if let (Targets::Indices(indices), true) = (self.targets, is_alone) {
+            self.skipped = indices.review(job, band.task.targets).await?;
         }
-        let destination = results.split_off_mut(..cells.len()).unwrap_or_default();
-        job.plan(|work: &mut Work| band.finish(work))?;
-        if !task.reducer.fresh {
-            job.upload("results", destination).await?;
-        }
-        job.submit(part.share(1..1, 1)).await?;
-        job.download("results", destination).await?;
+        Ok(())
     }
-    job.finish().await.map(|()| skipped)
-}
 
-/// Plans the adding of one chunk of the values, or of those of the updates at `positions`, and uploads it.
-async fn load_chunk(
-    job: &mut Job<'_>,
-    band: &Band,
-    chunk: &Range<usize>,
-    targets: Targets<'_>,
-    values: &[u32],
-    positions: Option<&[u32]>,
-) -> Result<()> {
-    let Task { reducer, width, .. } = band.task;
-    let rows = rows_of(chunk, width);
-    if let Targets::Resident(indices) = targets {
-        job.give("indices", indices.slice(rows.clone())?.raw());
-    }
-    job.plan(|work: &mut Work| band.add(work, chunk, !matches!(targets, Targets::First)))?;
-    match (targets, positions) {
-        (Targets::Indices(Indices { indices, .. }), Some(positions)) => {
-            let own = positions[rows.clone()].iter().map(|&position| indices[position as usize]);
-            job.upload("indices", &Vec::from_iter(own)).await?;
+    /// Plans the adding of one chunk of the values, or of the band's own, and uploads it.
+    async fn load(
+        &self,
+        job: &mut Job<'_>,
+        at: usize,
+        chunk: &Range<usize>,
+        round: usize,
+    ) -> Result<()> {
+        let (band, targets, positions) = (&self.bands[at], self.targets, self.positions(at));
+        let Task { reducer, width, .. } = band.task;
+        let (rows, bytes) = (rows_of(chunk, width), reducer.value_bytes());
+        if let Targets::Resident(indices) = targets {
+            job.give("indices", indices.slice(rows.clone())?.raw());
         }
-        (Targets::Indices(Indices { indices, .. }), None) => {
-            job.upload("indices", &indices[rows.clone()]).await?
-        }
-        _ => {}
-    }
-    match positions {
-        _ if !reducer.takes_values() => Ok(()),
-        Some(positions) => {
-            let (column, len) = (chunk.start % width, chunk.len().min(width));
-            let mut own = Vec::with_capacity(chunk.len());
-            for &position in &positions[rows] {
-                own.extend(values[position as usize * width + column..][..len].iter().copied());
+        job.plan(|work: &mut Work| {
+            band.add(work, chunk, round, !matches!(targets, Targets::First))
+        })?;
+        match (targets, positions) {
+            (Targets::Indices(Indices { indices, .. }), Some(positions)) => {
+                let own =
+                    positions[rows.clone()].iter().map(|&position| indices[position as usize]);
+                job.upload("indices", &Vec::from_iter(own)).await?;
             }
-            job.upload("values", &own).await
+            (Targets::Indices(Indices { indices, .. }), None) => {
+                job.upload("indices", &indices[rows.clone()]).await?
+            }
+            _ => {}
         }
-        None => job.upload("values", &values[chunk.clone()]).await,
+        match positions {
+            _ if !reducer.takes_values() => Ok(()),
+            Some(positions) => {
+                let (column, len) = (chunk.start % width, chunk.len().min(width));
+                let mut own = Vec::with_capacity(chunk.len() * bytes);
+                for &position in &positions[rows] {
+                    let first = position as usize * width + column;
+                    own.extend_from_slice(&self.values[first * bytes..][..len * bytes]);
+                }
+                job.upload("values", &own).await
+            }
+            None => {
+                job.upload("values", &self.values[chunk.start * bytes..chunk.end * bytes]).await
+            }
+        }
+    }
+
+    /// Where the GPU has seen only a band's own updates, it has counted positions among those.
+    fn restore_positions(&self, results: &mut [u32]) {
+        for (at, band) in self.bands.iter().enumerate() {
+            let Some(positions) = self.positions(at) else { return };
+            for result in &mut results[band.results.clone()] {
+                *result = positions.get(*result as usize).map_or(*result, |&position| position);
+            }
+        }
     }
 }

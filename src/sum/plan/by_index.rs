@@ -8,7 +8,7 @@ use crate::element::Format;
 use crate::error::Result;
 use crate::plan::{Profile, Work};
 use crate::shader::SumKernel;
-use crate::shader::codes::Total;
+use crate::shader::sum::F32_WORDS;
 use crate::sum::tuning;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,15 +21,17 @@ enum Method {
 impl Method {
     fn choose(profile: &Profile, task: Task) -> Self {
         let knob = |knob| profile.get(knob);
-        let [cell_words, count_words] = Cells::words(task, task.results());
+        let cell_words = Cells::words(task, task.results());
         let small = knob(tuning::SMALL_WORDS);
         let tiny = task.updates <= knob(tuning::DIRECT_UPDATES)
             && task.results() <= knob(tuning::DIRECT_RESULTS);
         // Cells must not take much longer than the updates do, nor pass the promised scratch: four
         // times the arguments, less what allocation may round up.
-        let argument_words = (task.updates + task.values() + task.results()) as u64;
-        let affordable = cell_words / Total::FloatDigits.words() <= task.values()
-            && (cell_words + count_words) as u64 <= 4 * argument_words - argument_words / 8;
+        let argument_bytes = 4 * task.updates as u64
+            + task.values() as u64 * task.reducer.value.map_or(4, |value| value.bytes) as u64
+            + task.results() as u64 * task.reducer.result.bytes as u64;
+        let affordable = cell_words / task.reducer.words().max(F32_WORDS) <= task.values()
+            && cell_words as u64 <= argument_bytes - argument_bytes / 32;
         let dense = cell_words <= small || affordable;
         let narrow = task.width < knob(tuning::SORTED_WIDTH) || task.values() <= small;
         let [direct, digits] = match knob(tuning::METHOD) {
@@ -69,10 +71,10 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Resu
         Method::Digits => {
             let chunk = Chunk { first_value: 0, indices, values };
             let in_cells = |work: &mut Work, gate| {
-                let arrays = Cells::words(task, task.results()).map(|words| work.scratch(words));
-                let cells = Cells::new(task, 0..task.results(), arrays).behind(gate);
+                let totals = work.scratch(Cells::words(task, task.results()));
+                let cells = Cells::new(task, 0..task.results(), totals).behind(gate);
                 cells.clear(work, report);
-                cells.add(work, &chunk, report);
+                reducer.rounds().for_each(|round| cells.add(work, &chunk, round, report));
                 cells.finish(work, results);
             };
             match Ranges::of(&work.profile, task) {
@@ -113,8 +115,12 @@ mod tests {
             (1 << 19, 1 << 10, 8, Method::Sorted),
         ];
         for (updates, targets, width, method) in shapes {
-            let task =
-                Task { reducer: Reducer::new(Op::Sum, Format::F32), updates, targets, width };
+            let task = Task {
+                reducer: Reducer::new(Op::Sum, Some(Format::F32), Format::F32),
+                updates,
+                targets,
+                width,
+            };
             assert_eq!(Method::choose(&profile, task), method, "{task:?}");
             let work = Work::plan(profile.clone(), |work: &mut Work| plan(work, task, true));
             let dispatches = work.unwrap().kernels().count();

@@ -4,7 +4,7 @@ use super::cells::Cells;
 use super::{Task, groups};
 use crate::element::Format;
 use crate::error::Result;
-use crate::plan::{Dispatch, Region, Work};
+use crate::plan::{Dispatch, Profile, Region, Work};
 use crate::shader::SumKernel;
 use crate::sum::tuning;
 
@@ -22,6 +22,10 @@ pub(super) struct Segments {
     pub order: Option<Region>,
     /// The row of results for each segment, if not its own number. Empty segments then write nothing.
     pub targets: Option<Region>,
+}
+
+pub(in crate::sum) fn piece_bits(profile: &Profile) -> usize {
+    profile.get(tuning::PIECE_BITS).min(MOST_PIECE_BITS)
 }
 
 pub(in crate::sum) fn plan(work: &mut Work, task: Task) -> Result<()> {
@@ -42,7 +46,7 @@ pub(super) fn reduce(
     let Task { reducer, updates, width, .. } = task;
     let total = reducer.total();
     let segment_count = segments.offsets.len() - usize::from(segments.order.is_none());
-    let piece_bits = work.knob(tuning::PIECE_BITS).min(MOST_PIECE_BITS);
+    let piece_bits = piece_bits(&work.profile);
     let usual_len = updates / segment_count.max(1);
     // A whole team would find too little to do in a segment of a piece or two.
     let are_middling = (1 << piece_bits >> 1..4 << piece_bits).contains(&usual_len);
@@ -56,12 +60,11 @@ pub(super) fn reduce(
     let pieces = if any_long { updates.div_ceil(1 << piece_bits) } else { 0 };
     let cell_rows = pieces.min(segment_count);
     let cell_count = cell_rows * width;
-    let cells = work.scratch(cell_count * total.words());
-    let notes = work.scratch(2 * cell_rows + pieces);
-    let [owners, counts] = [0, cell_rows].map(|start| notes.slice(start, cell_rows));
+    let cells = work.scratch(cell_count * reducer.words());
+    let notes = work.scratch(cell_rows + pieces);
 
     // The buffer of fewer values may be too small to bind as vectors.
-    let quads = if values.len() < 4 { Region::EMPTY } else { values };
+    let quads = if values.len() < 4 || total.takes_any_type() { Region::EMPTY } else { values };
     let read_runs = |dispatch: &mut Dispatch| {
         dispatch
             .bind("offsets", segments.offsets)
@@ -83,7 +86,7 @@ pub(super) fn reduce(
             .set("sparse", segments.targets.is_some());
     };
     let has_lone_rows = segments.targets.is_some()
-        && reducer.is_float_sum()
+        && reducer.is_f32_sum()
         && width >= work.knob(tuning::LONE_ROW_WIDTH);
     let (kernel, columns) = match has_lone_rows {
         true => (SumKernel::LoneRows, SumKernel::LONE_COLUMNS),
@@ -92,12 +95,12 @@ pub(super) fn reduce(
     let short = work.dispatch(kernel, groups(segment_count * width.div_ceil(columns)));
     read_runs(reducer.write(short, results).effort(usual_len.min(1 << piece_bits) * columns));
     let teams = pieces.div_ceil(1 << stretch_bits) * width;
-    let long = work.dispatch(SumKernel::Pieces(total), groups(teams << team_bits));
-    read_runs(
-        reducer
-            .set_on(long)
-            .set("team_bits", team_bits)
-            .effort(1 << run_bits.max(piece_bits.saturating_sub(team_bits))),
-    );
-    Cells::new(task, 0..cell_count, [cells, counts]).owned_by(owners).finish(work, results);
+    for round in reducer.rounds() {
+        let long = work.dispatch(SumKernel::Pieces(total), groups(teams << team_bits));
+        let effort = 1 << run_bits.max(piece_bits.saturating_sub(team_bits));
+        read_runs(reducer.deposit(long, round).set("team_bits", team_bits).effort(effort));
+    }
+    Cells::new(task, 0..cell_count, cells)
+        .owned_by(notes.slice(0, cell_rows))
+        .finish(work, results);
 }

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::{REPORT_WORDS, Reducer, Task, groups};
-use crate::element::Format;
+use super::{REPORT_WORDS, Task, groups};
 use crate::plan::{Dispatch, Region, Work};
 use crate::shader::SumKernel;
-use crate::shader::codes::{Op, Total};
 use crate::sum::tuning;
 
 /// So many small or large workgroups of a scatter fill a large GPU.
@@ -17,8 +15,6 @@ pub(super) struct Cells {
     task: Task,
     band: Range<usize>,
     totals: Region,
-    /// The updates of each row, for a mean.
-    counts: Region,
     gate: Gate,
     /// The row of results that each row of totals goes to, if not its own.
     owners: Option<Region>,
@@ -57,19 +53,17 @@ fn turns(work: &Work, items: usize) -> usize {
 }
 
 impl Cells {
-    /// The words of totals and of counts that any band of `len` results needs, in whole vectors.
-    pub(super) fn words(task: Task, len: usize) -> [usize; 2] {
-        let rows = if task.reducer.op == Op::Mean { len.min(len / task.width + 2) } else { 0 };
+    /// The words that `len` totals need, in whole vectors.
+    pub(super) fn words(task: Task, len: usize) -> usize {
         // Saturates below the top, so that a 32-bit host can still round up and add.
-        let totals = len.saturating_mul(task.reducer.total().words()).min(usize::MAX / 2);
+        let totals = len.saturating_mul(task.reducer.words()).min(usize::MAX / 2);
         // One more word says which digits are in use.
-        let totals = totals + usize::from(task.reducer.total() == Total::FloatDigits);
-        [totals, rows].map(|words| words.next_multiple_of(4))
+        (totals + usize::from(task.reducer.total().has_digits())).next_multiple_of(4)
     }
 
-    /// To be cleared or added to, the arrays have the lengths of [`Self::words`].
-    pub(super) fn new(task: Task, band: Range<usize>, [totals, counts]: [Region; 2]) -> Self {
-        Self { task, band, totals, counts, gate: Gate::OPEN, owners: None }
+    /// To be cleared or added to, `totals` has the length of [`Self::words`].
+    pub(super) fn new(task: Task, band: Range<usize>, totals: Region) -> Self {
+        Self { task, band, totals, gate: Gate::OPEN, owners: None }
     }
 
     pub(super) fn behind(self, gate: Gate) -> Self {
@@ -82,55 +76,32 @@ impl Cells {
 
     /// Empties the cells and the report.
     pub(super) fn clear(&self, work: &mut Work, report: Region) {
-        let mut clear = |cells: Region| {
-            let quads = cells.len() / 4;
-            let turns = turns(work, quads);
-            work.dispatch(SumKernel::Clear, groups(quads.div_ceil(turns)).max(1))
-                .set("turns", turns)
-                .with(|dispatch| self.gate.set_on(dispatch))
-                .bind("cells", cells)
-                .bind("report", report)
-                .set("quads", quads);
-        };
-        clear(self.totals);
-        if self.counts.len() > 0 {
-            clear(self.counts);
-        }
+        let quads = self.totals.len() / 4;
+        let turns = turns(work, quads);
+        work.dispatch(SumKernel::Clear, groups(quads.div_ceil(turns)).max(1))
+            .set("turns", turns)
+            .with(|dispatch| self.gate.set_on(dispatch))
+            .bind("cells", self.totals)
+            .bind("report", report)
+            .set("quads", quads);
     }
 
-    pub(super) fn add(&self, work: &mut Work, chunk: &Chunk, report: Region) {
-        self.scatter(work, chunk, report);
-        if self.counts.len() == 0 {
-            return;
-        }
-        // A row that two chunks share is counted by the one that it begins in.
-        let width = self.task.width;
-        let shared = usize::from(!chunk.first_value.is_multiple_of(width));
-        let indices = chunk.indices.slice(shared, chunk.indices.len() - shared);
-        let counting = Self {
-            task: Task { reducer: Reducer::new(Op::Count, Format::U32), width: 1, ..self.task },
-            band: rows_of(&self.band, width),
-            totals: self.counts,
-            ..*self
-        };
-        let unread_report = work.scratch(REPORT_WORDS);
-        counting.scatter(work, &Chunk { first_value: 0, indices, values: indices }, unread_report);
-    }
-
-    fn scatter(&self, work: &mut Work, chunk: &Chunk, report: Region) {
+    /// One of the reducer's rounds, of which the first reports.
+    pub(super) fn add(&self, work: &mut Work, chunk: &Chunk, round: usize, report: Region) {
+        let report = if round == 0 { report } else { work.scratch(REPORT_WORDS) };
         let Task { reducer, targets, width, .. } = self.task;
         let large = work.profile.max_threads >= SumKernel::scatter_threads(true)
             && work.profile.workgroup_bytes >> 10 >= work.knob(tuning::LARGE_TABLE_KIB);
         let threads = SumKernel::scatter_threads(large);
-        let all_rounds = chunk.values.len().div_ceil(SumKernel::ROUND * threads);
+        let all_steps = chunk.values.len().div_ceil(SumKernel::STEP * threads);
         // In whole waves of workgroups: a few more would leave most of the GPU waiting for them.
         let busy = BUSY_GROUPS[usize::from(large)];
-        let turns = all_rounds.div_ceil(busy).max(1);
-        let rounds = turns.div_ceil(turns.div_ceil(work.knob(tuning::ROUNDS).max(1)));
+        let turns = all_steps.div_ceil(busy).max(1);
+        let steps = turns.div_ceil(turns.div_ceil(work.knob(tuning::STEPS).max(1)));
         let kernel = SumKernel::Scatter { total: reducer.total(), large };
         reducer
-            .set_on(work.dispatch(kernel, all_rounds.div_ceil(rounds)))
-            .effort(8 * SumKernel::ROUND * rounds)
+            .deposit(work.dispatch(kernel, all_steps.div_ceil(steps)), round)
+            .effort(8 * SumKernel::STEP * steps)
             .with(|dispatch| self.gate.set_on(dispatch))
             .bind("indices", chunk.indices)
             .bind("values", chunk.values)
@@ -143,7 +114,7 @@ impl Cells {
             .set("value_count", chunk.values.len())
             .set("first_update", chunk.first_value / width)
             .set("first_column", chunk.first_value % width)
-            .set("rounds", rounds);
+            .set("steps", steps);
     }
 
     /// Joins the totals to the band's `results`.
@@ -158,10 +129,8 @@ impl Cells {
             .bind("cells", self.totals)
             .with(|dispatch| self.gate.set_on(dispatch))
             .bind("owners", self.owners.unwrap_or(Region::EMPTY))
-            .bind("counts", self.counts)
             .set("width", width)
             .set("cell_count", self.band.len())
-            .set("first_column", self.band.start % width)
             .set("owned", self.owners.is_some());
     }
 }

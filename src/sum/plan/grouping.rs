@@ -7,7 +7,6 @@ use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::passes;
 use crate::passes::order::{self, Lines, Order, Payload, Sorting};
 use crate::plan::{Profile, Region, Work};
-use crate::shader::codes::{NAN_BITS, Op};
 use crate::shader::{SumKernel, THREADS};
 use crate::sum::tuning;
 
@@ -114,8 +113,8 @@ impl Grouping {
 
     pub(super) fn reduce(&self, work: &mut Work, task: Task, values: Region, results: Region) {
         let targets = self.sizes.is_sparse().then_some(self.keys);
-        if targets.is_some() && task.reducer.op == Op::Mean {
-            passes::fill(work, results, NAN_BITS);
+        if let (Some(_), Some(empty)) = (targets, task.reducer.empty) {
+            passes::fill_elements(work, results, task.reducer.result, empty);
         }
         let segments = Segments { offsets: self.offsets, order: Some(self.order), targets };
         by_segment::reduce(work, task, segments, values, results);

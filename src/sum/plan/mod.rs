@@ -14,12 +14,15 @@ pub(super) use cells::rows_of;
 pub(super) use reducer::Reducer;
 
 use crate::element::Format;
-use crate::error::{Error, Result, check_at_least, check_at_most};
+use crate::error::{Error, IN_A_BINDING, Result, check_at_least, check_at_most};
 use crate::plan::{Region, Work};
 use crate::shader::THREADS;
 
 /// The count of bad indices, and the position of the first.
 const REPORT_WORDS: usize = 2;
+
+/// Kernels step past the end of the values with an `i32`.
+const MOST_BOUND_VALUES: usize = 1 << 30;
 
 /// A reduction of `updates` rows of `width` values into `targets` rows.
 #[derive(Clone, Copy, Debug)]
@@ -47,20 +50,19 @@ impl Task {
 
     fn declare_results(self, work: &mut Work) -> Result<Region> {
         check_width(self.width)?;
-        work.output("results", Format::U32, self.results())
+        work.output("results", self.reducer.result, self.results())
     }
 
     /// A count has none, and its kernels get `stand_in`.
     fn declare_values(self, work: &mut Work, len: usize, stand_in: Region) -> Result<Region> {
-        if self.reducer.takes_values() {
-            work.input("values", self.reducer.format, len)
-        } else {
-            Ok(stand_in)
-        }
+        let Some(format) = self.reducer.value else { return Ok(stand_in) };
+        let values = work.input("values", format, len)?;
+        let what = format_args!("{IN_A_BINDING}, the length of `values`");
+        check_at_most(what, len, MOST_BOUND_VALUES).map(|()| values)
     }
 }
 
-fn check_width(width: usize) -> Result<()> {
+pub(super) fn check_width(width: usize) -> Result<()> {
     check_at_least("the width of a row", width, 1)?;
     check_at_most("the width of a row", width, i32::MAX as usize)
 }

@@ -5,8 +5,9 @@ use super::Task;
 use super::cells::{Chunk, Gate};
 use crate::plan::{Profile, Region, Work};
 use crate::shader::SumKernel;
-use crate::shader::codes::Total;
-use crate::shader::sum::{MOST_RANGES, RANGE_BLOCK, RANGE_SLOTS, RANGE_THREADS, RANGE_TILE};
+use crate::shader::sum::{
+    F32_WORDS, MOST_RANGES, RANGE_BLOCK, RANGE_SLOTS, RANGE_THREADS, RANGE_TILE,
+};
 use crate::sum::tuning;
 
 /// So many workgroups fill a large GPU.
@@ -31,7 +32,7 @@ impl Ranges {
     pub(super) fn of(profile: &Profile, task: Task) -> Option<Self> {
         let Task { reducer, updates, targets, width } = task;
         let knob = |knob| profile.get(knob);
-        let suits = reducer.is_float_sum()
+        let suits = reducer.is_f32_sum()
             && width == 1
             && updates >= knob(tuning::RANGES_FROM_UPDATES)
             && (knob(tuning::RANGES_FROM_TARGETS)..=knob(tuning::RANGES_TO_TARGETS))
@@ -103,7 +104,7 @@ impl Ranges {
     fn add(self, work: &mut Work, [updates, runs]: [Region; 2], results: Region, gate: Gate) {
         let Self { task, count, slots } = self;
         let range_len = task.targets.div_ceil(RANGE_BLOCK * count) * RANGE_BLOCK;
-        let most_slices = range_len.div_ceil(slots / Total::FloatDigits.words());
+        let most_slices = range_len.div_ceil(slots / F32_WORDS);
         task.reducer
             .write(work.dispatch(SumKernel::RangeAdd { slots }, count * most_slices), results)
             .effort(3 * task.updates / (count * RANGE_THREADS))

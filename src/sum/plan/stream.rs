@@ -6,8 +6,8 @@ use super::cells::{Cells, Chunk, rows_of};
 use super::{Task, declare_report};
 use crate::element::Format;
 use crate::error::Result;
-use crate::passes::fill;
-use crate::plan::Work;
+use crate::passes::{copy, fill};
+use crate::plan::{Region, Work};
 
 /// A band of a task's results, which may begin and end inside a row.
 pub(in crate::sum) struct Band {
@@ -17,12 +17,11 @@ pub(in crate::sum) struct Band {
 
 impl Band {
     fn cells(&self, work: &mut Work) -> Result<Cells> {
-        let [totals, counts] = Cells::words(self.task, self.results.len());
-        let arrays = [
-            work.output("totals", Format::U32, totals)?,
-            work.output("counts", Format::U32, counts)?,
-        ];
-        Ok(Cells::new(self.task, self.results.clone(), arrays))
+        Ok(Cells::new(self.task, self.results.clone(), self.totals(work)?))
+    }
+
+    fn totals(&self, work: &mut Work) -> Result<Region> {
+        work.output("totals", Format::U32, Cells::words(self.task, self.results.len()))
     }
 
     pub(in crate::sum) fn clear(&self, work: &mut Work) -> Result<()> {
@@ -35,6 +34,7 @@ impl Band {
         &self,
         work: &mut Work,
         chunk: &Range<usize>,
+        round: usize,
         indexed: bool,
     ) -> Result<()> {
         let report = declare_report(work, true)?;
@@ -44,11 +44,17 @@ impl Band {
         }
         let values = self.task.declare_values(work, chunk.len(), indices)?;
         let chunk = Chunk { first_value: chunk.start, indices, values };
-        self.cells(work).map(|cells| cells.add(work, &chunk, report))
+        self.cells(work).map(|cells| cells.add(work, &chunk, round, report))
     }
 
     pub(in crate::sum) fn finish(&self, work: &mut Work) -> Result<()> {
-        let results = work.output("results", Format::U32, self.results.len())?;
+        let results = work.output("results", self.task.reducer.result, self.results.len())?;
         self.cells(work).map(|cells| cells.finish(work, results))
+    }
+
+    /// Copies some `words` of the totals to the argument `exported`.
+    pub(in crate::sum) fn export(&self, work: &mut Work, words: Range<usize>) -> Result<()> {
+        let exported = work.output("exported", Format::U32, words.len())?;
+        self.totals(work).map(|totals| copy(work, totals.slice(words.start, words.len()), exported))
     }
 }

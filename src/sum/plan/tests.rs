@@ -6,11 +6,13 @@ use crate::shader::codes::{Code, Op};
 #[test]
 fn every_variant_is_given_what_it_declares() {
     let mut agreement = Agreement::default();
-    for (&op, format) in Op::ALL.iter().flat_map(|op| [(op, Format::U32), (op, Format::F32)]) {
+    let formats = [Format::U32, Format::F32, Format::F64];
+    for (&op, format) in Op::ALL.iter().flat_map(|op| formats.map(|format| (op, format))) {
         let shapes =
             [(9, 9, 1), (9000, 9, 1), (9000, 1 << 22, 1), (90_000, 90_000, 64), (1 << 23, 9000, 1)];
         for (updates, targets, width) in shapes {
-            let task = Task { reducer: Reducer::new(op, format), updates, targets, width };
+            let task =
+                Task { reducer: Reducer::new(op, Some(format), format), updates, targets, width };
             agreement.check(|work: &mut Work| by_index::plan(work, task, true));
             agreement.check(|work: &mut Work| by_segment::plan(work, task));
         }

@@ -11,36 +11,40 @@ use bytemuck::cast_slice;
 use lender::Lender;
 
 use super::options::Options;
-use super::plan::{Axes, CALIBRATION, Gather, Route};
-use super::{Sample, tuning};
-use crate::element::Format;
+use super::plan::{Axes, CALIBRATION, Gather, Route, Types};
+use super::tuning;
+use crate::element::{Element, Format};
 use crate::error::{Error, Result, check_at_most, check_len};
 use crate::host::{Budget, Job, Part, zeroed};
 use crate::plan::Work;
 use crate::shape::Shape;
 
-/// A bound on the scratch that a sample takes while it is being sorted.
-const SORTING_BYTES_A_SAMPLE: usize = 32;
 /// With more frames than this, tiny ones are a series of several columns, not files to read one by one.
 const MOST_TINY_FRAMES: usize = 4096;
 
-impl<T: Sample> Options<T> {
+/// A bound on the scratch that a sample takes while it is being sorted.
+fn sorting_bytes(types: Types) -> usize {
+    8 * types.in_scratch().bytes
+}
+
+impl<T: Element, O: Element> Options<T, O> {
     /// Bands that fit the memory budget.
     fn divide(&self, whole: Axes, counted: bool) -> Result<(Bands, Route)> {
         let (profile, budget) = (self.gpu.profile(), Budget::of(&self.gpu));
-        let result_bytes = if counted { 8 } else { 4 };
+        let result_bytes = size_of::<O>() as u128 + if counted { 4 } else { 0 };
         let bytes = |band: Axes| {
             band.samples() as u128 * size_of::<T>() as u128 + band.results() as u128 * result_bytes
         };
         let room = budget.for_band().bytes() as u128;
         let small = room.min((profile.get(tuning::BAND_KIB) as u128) << 10);
         let fits = |band: Axes| {
-            band.samples() <= profile.max_len(self.task.format)
-                && band.results() <= profile.max_len(Format::F32)
+            band.samples() <= profile.max_len(self.task.types.sample)
+                && band.results()
+                    <= profile.max_len(Format::U32).min(profile.max_len(self.task.types.result))
                 && bytes(band) <= room
         };
         let bands = Bands::new(whole, self.task.edge, |band| bytes(band) <= small, fits);
-        let most_batch = budget.for_band().holds(SORTING_BYTES_A_SAMPLE);
+        let most_batch = budget.for_band().holds(sorting_bytes(self.task.types));
         let route = Route { counted, vector_aligned: Some(true), most_batch };
         let what = "under this memory budget, the size in bytes of the smallest band";
         check_at_most(what, self.call(Ok(bands.largest()), route).job_bytes()?, budget.bytes())?;
@@ -58,7 +62,7 @@ impl<T: Sample> Options<T> {
         Ok(job)
     }
 
-    pub(super) async fn run(&self, samples: &[T], shape: Shape) -> Result<Vec<f32>> {
+    pub(super) async fn run(&self, samples: &[T], shape: Shape) -> Result<Vec<O>> {
         let axes = self.axes(shape)?;
         check_len("samples", samples.len(), axes.samples())?;
         let mut results = zeroed(axes.results())?;
@@ -69,7 +73,7 @@ impl<T: Sample> Options<T> {
         &self,
         samples: &[T],
         shape: Shape,
-        results: &mut [f32],
+        results: &mut [O],
         counts: Option<&mut [u32]>,
     ) -> Result<()> {
         let whole = self.axes(shape)?;
@@ -103,7 +107,7 @@ impl<T: Sample> Options<T> {
         &self,
         shape: Shape,
         mut read: impl FnMut(usize, &mut [T]) -> Result<(), E>,
-        mut write: impl FnMut(usize, &[f32], &[u32]) -> Result<(), E>,
+        mut write: impl FnMut(usize, &[O], &[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
         let whole = self.axes(shape)?;
         let total = whole.results();
@@ -166,7 +170,7 @@ fn end_to_end(
     })
 }
 
-pub(super) fn check_outputs(results: &[f32], counts: Option<&[u32]>, len: usize) -> Result<()> {
+pub(super) fn check_outputs<O>(results: &[O], counts: Option<&[u32]>, len: usize) -> Result<()> {
     check_len("results", results.len(), len)?;
     counts.map_or(Ok(()), |counts| check_len("counts", counts.len(), len))
 }

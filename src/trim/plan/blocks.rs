@@ -1,7 +1,7 @@
 //! Chooses the blocks of results that share a tile of samples, by estimates of their cost.
 
 use super::Axes;
-use crate::shader::{THREADS, TrimKernel};
+use crate::shader::THREADS;
 
 /// Results down, across and in depth.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +51,8 @@ impl Block {
         blocks.min_by_key(total).unwrap_or(Self::new(axes, [1; 3]))
     }
 
-    /// A block whose tile fits workgroup memory. Costs are in loads of a sample.
-    pub(super) fn for_network(axes: Axes, most_results: usize) -> Self {
+    /// A block whose tile has at most `tile_len` samples. Costs are in loads of a sample.
+    pub(super) fn for_network(axes: Axes, tile_len: usize, most_results: usize) -> Self {
         // Small arrays get small blocks, so that there are enough to fill a GPU.
         let most_results = (axes.results() / 1024).max(THREADS).min(most_results);
         let [down, _, channels] = axes.0;
@@ -61,7 +61,7 @@ impl Block {
             depths.into_iter().flat_map(|deep| (0..12).map(move |log| ((1 << log) / deep, deep)));
         let blocks = shapes.filter(|&(across, _)| across > 0).filter_map(|(across, deep)| {
             let row = Self::new(axes, [1, across, deep]);
-            let tile_rows = TrimKernel::NETWORK_TILE / (row.tile()[1] * row.tile()[2]);
+            let tile_rows = tile_len / (row.tile()[1] * row.tile()[2]);
             // The threads move either down a block or across it.
             let most_rows = if row.results() > THREADS { 1 } else { usize::MAX };
             let rows = (tile_rows + 1)

@@ -9,23 +9,25 @@ mod sorted;
 mod stacks;
 #[cfg(test)]
 mod tests;
+mod types;
 mod windows;
 
 pub(super) use axes::{Axes, Axis};
 use planner::Planner;
 pub(super) use rule::Rule;
 pub(super) use sorted::SegmentTask;
+pub(super) use types::Types;
+use windows::Outside;
 
 use super::Edge;
 use super::statistic::Recipe;
-use crate::element::Format;
 use crate::error::{Result, check_at_least, check_at_most, check_len};
 use crate::plan::{Profile, Region, Work};
 use crate::shape::Shape;
 
 const LONGEST_ROLLING_WINDOW: usize = 65_535;
 const LONGEST_IMAGE_SIDE: usize = 101;
-/// One thread passes over a stack six times, and some drivers cap its loops.
+/// One thread passes over a stack five times, and some drivers cap its loops.
 const DEEPEST_CLIPPED_STACK: usize = 65_535;
 /// The arguments that hold a number for each frame.
 pub(super) const CALIBRATION: [&str; 2] = ["scale", "offset"];
@@ -41,11 +43,13 @@ pub(super) enum Gather {
 /// A statistic over stacks or windows, as plain data.
 #[derive(Clone, Debug)]
 pub(super) struct Task {
-    pub format: Format,
+    pub types: Types,
     pub gather: Gather,
     pub recipe: Recipe,
     pub min_count: Option<usize>,
     pub edge: Edge,
+    /// The raw sample past the edges, in place of the `f32` of a constant edge.
+    pub constant: Option<u64>,
     pub centered: bool,
     /// The length of each of [`CALIBRATION`] that was given. A builder cannot fail, so its error
     /// waits here for the call.
@@ -91,14 +95,14 @@ impl Task {
     fn window(&self, what: &str, len: usize, window: usize, limit: usize) -> Result<Axis> {
         check_at_least(what, window, 1)?;
         check_at_most(what, window, limit)?;
-        self.edge.check(self.format)?;
+        self.edge.constant(self.types.sample)?;
         let axis = Axis::sliding(len, window, if self.centered { window / 2 } else { window - 1 });
         Ok(if self.edge == Edge::Missing { axis.within_reach() } else { axis })
     }
 
     fn check_stack(&self, profile: &Profile, depth: usize) -> Result<()> {
         self.recipe.check(depth)?;
-        profile.check_fits("one stack", Format::F32, depth)?;
+        profile.check_fits("one stack", self.types.in_scratch(), depth)?;
         if self.recipe.sigmas.is_some() {
             let what = "for sigma clipping, the number of frames";
             check_at_most(what, depth, DEEPEST_CLIPPED_STACK)?;
@@ -119,18 +123,21 @@ impl Task {
         let min_count = self.min_count.unwrap_or(nominal);
         let rule = Rule { recipe: self.recipe, min_count, full: axes.window() };
         let lens = [axes.samples(), axes.results()];
-        let mut planner = Planner::new(work, self.format, rule, lens, route.counted)?;
+        let mut planner = Planner::new(work, self.types, rule, lens, route.counted)?;
         planner.batch = planner.batch.min(route.most_batch);
         match self.gather {
             _ if axes.results() == 0 => {}
             Gather::Stack => {
                 let [scale, offset] = [0, 1].map(|at| match self.calibration[at] {
-                    Some(_) => work.input(CALIBRATION[at], Format::F32, axes.window()),
+                    Some(_) => work.input(CALIBRATION[at], self.types.scaled(), axes.window()),
                     None => Ok(Region::EMPTY),
                 });
                 planner.stacks(work, axes, [scale?, offset?], route.vector_aligned)
             }
-            Gather::Rolling { .. } | Gather::Image { .. } => planner.windows(work, axes, self.edge),
+            Gather::Rolling { .. } | Gather::Image { .. } => {
+                let constant = self.constant.or(self.edge.constant(self.types.sample)?);
+                planner.windows(work, axes, Outside { kind: self.edge.kind(), constant })
+            }
         }
         Ok(())
     }

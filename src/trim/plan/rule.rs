@@ -12,8 +12,8 @@ pub(in crate::trim) struct Rule {
 }
 
 impl Rule {
-    /// Gives what `wgsl/trim/parts/rule.wgsl` declares. Samples that are whole numbers are `exact`.
-    pub(super) fn set_on(self, dispatch: &mut Dispatch, exact: bool) -> &mut Dispatch {
+    /// Gives what `wgsl/trim/parts/rule.wgsl` declares.
+    pub(super) fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
         let saturated = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let Recipe { trim, finish, .. } = self.recipe;
         let [low, high] = trim.fractions.map(fixed_point);
@@ -32,7 +32,6 @@ impl Rule {
             .set("rule.high_fraction_1", high[1])
             .set("rule.high_fraction_2", high[2])
             .set("rule.finish", finish)
-            .set("rule.exact", exact)
             .set("rule.full", self.full)
             .set("rule.full_low", full_low)
             .set("rule.full_kept", full_kept)

@@ -1,11 +1,10 @@
 //! Stacks: a network if shallow, a selection if deep, and otherwise a sort in scratch.
 
 use super::Axes;
-use super::planner::{Planner, launch, network_slots};
+use super::planner::{Planner, network_slots};
 use crate::passes;
 use crate::plan::{Dispatch, Region, Work};
-use crate::shader::codes::NAN_BITS;
-use crate::shader::{Reading, THREADS, TrimKernel};
+use crate::shader::{Held, Reading, THREADS, TrimKernel};
 use crate::trim::tuning;
 
 /// The selection counts in 16 bits.
@@ -43,24 +42,25 @@ impl Planner {
         let network =
             network_slots(&TrimKernel::STACK_SLOTS, depth, work.knob(tuning::NETWORK_DEPTH));
         if depth == 0 {
-            passes::fill(work, self.results, NAN_BITS);
+            passes::fill_elements(work, self.results, self.types.result, self.types.result.nan());
             self.counts.inspect(|&counts| passes::fill(work, counts, 0));
         } else if let Some(slots) = network.filter(|_| plain) {
             let readings: &[_] = match vector_aligned {
-                _ if !self.format.is_float() => &[Reading::Integers],
+                _ if self.held() == Held::AnyType => &[Reading::AnyType],
+                _ if !self.types.sample.is_float() => &[Reading::Integers],
                 Some(true) if inner == 1 => &[Reading::FloatQuads],
                 None if inner == 1 => &[Reading::FloatQuads, Reading::Floats],
                 _ => &[Reading::Floats],
             };
             for &reading in readings {
-                let network = launch(work, TrimKernel::StackNetwork { slots, reading }, count);
+                let network = self.launch(work, TrimKernel::StackNetwork { slots, reading }, count);
                 self.sort_slots(
                     stacks.set_on(network),
                     slots,
                     (0..depth).map(|frame| frame * inner),
                 );
                 match reading {
-                    Reading::Integers => self.read(network),
+                    Reading::Integers | Reading::AnyType => self.read(network),
                     Reading::Floats | Reading::FloatQuads => network.bind("samples", self.samples),
                 };
             }
@@ -68,8 +68,13 @@ impl Planner {
             let [few, many] = TrimKernel::SELECT_SLOTS;
             let team = THREADS / TrimKernel::SELECT_STACKS;
             let slots = if depth <= 2 * team * few { few } else { many };
-            let select = launch(work, TrimKernel::StackSelect { slots }, count * team);
-            self.write(self.read(stacks.set_on(select))).effort(5 * depth / team);
+            let select = self.launch(
+                work,
+                TrimKernel::StackSelect { slots, held: self.held() },
+                count * team,
+            );
+            self.write(self.read(stacks.set_on(select)))
+                .effort((self.types.in_scratch().bytes + 1) * depth / team);
         } else {
             self.sorted_stacks(work, stacks, calibration);
         }

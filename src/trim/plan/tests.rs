@@ -9,11 +9,19 @@ use crate::trim::Statistic;
 fn every_variant_is_given_what_it_declares() {
     let mut agreement = Agreement::default();
     let (median, clipping) = (Statistic::Median.recipe(), Statistic::sigma_clip(3.0, 3.0).recipe());
-    for format in [Format::F32, Format::of::<u8>()] {
+    for types in [Types::of::<f32, f32>(), Types::of::<u8, u8>(), Types::of::<f64, f64>()] {
         let mut check = |gather, recipe, shape| {
-            let (min_count, centered, calibration) = Default::default();
-            let task =
-                Task { format, gather, recipe, min_count, edge: Edge::Wrap, centered, calibration };
+            let (min_count, centered, calibration, constant) = Default::default();
+            let task = Task {
+                types,
+                constant,
+                gather,
+                recipe,
+                min_count,
+                edge: Edge::Wrap,
+                centered,
+                calibration,
+            };
             let route = Route { counted: true, vector_aligned: None, most_batch: usize::MAX };
             agreement
                 .check(|work: &mut Work| task.plan(work, task.axes(&work.profile, shape)?, route));
@@ -25,10 +33,10 @@ fn every_variant_is_given_what_it_declares() {
         for window in TrimKernel::WINDOW_SLOTS.into_iter().chain([100, 9000]) {
             check(Gather::Rolling { window }, median, Shape::flat(20_000));
         }
-        let segments = SegmentTask { format, recipe: median, min_count: None };
+        let segments = SegmentTask { types, recipe: median, min_count: None };
         agreement.check(|work: &mut Work| segments.plan(work, [9000, 9], false));
         let rule = Rule { recipe: median, min_count: 1, full: 0 };
-        let pass = Pass { format, rule, step: LongStep::Add, cuts: Default::default() };
+        let pass = Pass { types, known: 0, rule, step: LongStep::Add, cuts: Default::default() };
         agreement.check(|work: &mut Work| pass.plan(work, 9000, true));
     }
     agreement.assert_complete(|kernel| matches!(kernel, Kernel::Trim(_)));

@@ -2,22 +2,32 @@
 
 use super::Axes;
 use super::blocks::Block;
-use super::planner::{Planner, batches, launch, network_slots, sort};
+use super::planner::{Planner, batches, launch, network_slots};
 use crate::passes::order::{Lines, Payload};
 use crate::plan::{Dispatch, Work};
-use crate::shader::{THREADS, TrimKernel};
-use crate::trim::{Edge, tuning};
+use crate::shader::codes::EdgeKind;
+use crate::shader::{Held, THREADS, TrimKernel};
+use crate::trim::tuning;
 
 /// Desktop systems reset a GPU that spends about two seconds on one dispatch.
 const MOST_WALK_STEPS: u64 = 1 << 34;
 
+/// What a window finds past an edge.
+#[derive(Clone, Copy)]
+pub(super) struct Outside {
+    pub kind: EdgeKind,
+    /// Raw. Without one, what is filled in is missing.
+    pub constant: Option<u64>,
+}
+
 impl Planner {
-    pub(super) fn windows(&self, work: &mut Work, axes: Axes, edge: Edge) {
+    pub(super) fn windows(&self, work: &mut Work, axes: Axes, outside: Outside) {
         let limit = work.knob(tuning::NETWORK_WINDOW);
         let Some(slots) = network_slots(&TrimKernel::WINDOW_SLOTS, axes.window(), limit) else {
-            return self.walk_tiles(work, axes, edge);
+            return self.walk_tiles(work, axes, outside);
         };
-        let block = Block::for_network(axes, work.knob(tuning::NETWORK_BLOCK));
+        let block =
+            Block::for_network(axes, self.held().network_tile(), work.knob(tuning::NETWORK_BLOCK));
         let ([rows, columns, deep], [_, tile_width, _]) = (block.extent, block.tile());
         let [_, across, channels] = axes.0;
         // What one step of the threads, down or across, passes in the block, the tile and the results.
@@ -29,9 +39,10 @@ impl Planner {
         let offset = |slot| (slot / across.window * tile_width + slot % across.window) * deep;
 
         let threads = block.count() * THREADS;
-        let dispatch = launch(work, TrimKernel::WindowNetwork { slots }, threads);
+        let dispatch =
+            self.launch(work, TrimKernel::WindowNetwork { slots, held: self.held() }, threads);
         self.sort_slots(dispatch, slots, (0..axes.window()).map(offset));
-        self.set_view(self.read(dispatch), block, edge)
+        self.set_view(self.read(dispatch), block, outside)
             .set("tile_len", block.tile_len())
             .effort(slots * block.results() / THREADS)
             .set("by_block_channels", by(deep))
@@ -42,7 +53,7 @@ impl Planner {
             .set("result_step", layer_step * in_results);
     }
 
-    fn walk_tiles(&self, work: &mut Work, axes: Axes, edge: Edge) {
+    fn walk_tiles(&self, work: &mut Work, axes: Axes, outside: Outside) {
         let block = Block::for_walk(axes, work.knob(tuning::TILE_SORT_COST));
         let ([height, width, _], row_len) = (block.tile(), block.row_len());
         let [narrow, wide] = TrimKernel::FIELDS;
@@ -57,12 +68,12 @@ impl Planner {
         let walked = MOST_WALK_STEPS / (block.results() * row_len) as u64;
         for (first, count) in batches(block.count(), (self.batch / row_len).min(walked as usize)) {
             work.scope(|work| {
-                let rows = work.scratch(count * row_len);
+                let rows = self.scratch(work, count * row_len);
                 let threads = count * row_len.div_ceil(TrimKernel::GATHER_PIECE) * 32;
                 self.set_view(
-                    self.read(launch(work, TrimKernel::GatherTiles, threads)),
+                    self.read(self.launch(work, TrimKernel::GatherTiles(self.held()), threads)),
                     block,
-                    edge,
+                    outside,
                 )
                 .set("tile_len", block.tile_len())
                 .bind("rows", rows)
@@ -71,7 +82,12 @@ impl Planner {
                 .set("row_len", row_len);
 
                 let positions = work.scratch(rows.len());
-                sort(work, rows, Lines::Rows(row_len), Payload::Numbered { positions, origin: 0 });
+                self.sort(
+                    work,
+                    rows,
+                    Lines::Rows(row_len),
+                    Payload::Numbered { positions, origin: 0 },
+                );
                 let chunks = count * row_len / 32;
                 let planes = work.scratch(chunks * 2 * field);
                 launch(work, TrimKernel::SlicePositions { field }, chunks)
@@ -84,8 +100,12 @@ impl Planner {
                 // Adding a chunk takes about three times as long as passing over it.
                 let (full, kept) =
                     (self.rule.full, self.rule.recipe.low_and_kept(self.rule.full).1);
-                let walk = launch(work, TrimKernel::WindowWalk { field }, count * block.results());
-                self.set_view(self.write(walk), block, edge)
+                let walk = self.launch(
+                    work,
+                    TrimKernel::WindowWalk { field, held: self.held() },
+                    count * block.results(),
+                );
+                self.set_view(self.write(walk), block, outside)
                     .effort(row_len / 32 * (full + 2 * kept) / (3 * full))
                     .with_shortcuts()
                     .bind("sorted", rows)
@@ -103,9 +123,10 @@ impl Planner {
         &self,
         dispatch: &'a mut Dispatch,
         block: Block,
-        edge: Edge,
+        outside: Outside,
     ) -> &'a mut Dispatch {
         let [down, across, channels] = block.axes.0;
+        let is_missing = outside.kind == EdgeKind::Fill && outside.constant.is_none();
         dispatch
             .set("view.height", down.len)
             .set("view.width", across.len)
@@ -116,8 +137,12 @@ impl Planner {
             .set("view.result_width", across.results)
             .set("view.window_height", down.window)
             .set("view.window_width", across.window)
-            .set("view.edge", edge.kind())
-            .set("view.fill", edge.fill(self.format).to_bits())
+            .set("view.edge", outside.kind)
+            .set_pair(["view.fill_low", "view.fill"], self.types.hold(outside.constant))
+            .set(
+                "view.hides_missing",
+                is_missing && self.held() == Held::AnyType && !self.types.sample.is_float(),
+            )
             .set("view.block_height", block.extent[0])
             .set("view.block_width", block.extent[1])
             .set("view.block_channels", block.extent[2])
@@ -146,7 +171,7 @@ mod tests {
 
     #[test]
     fn the_kernels_quotient_is_exact() {
-        for divisor in 1..=TrimKernel::NETWORK_TILE {
+        for divisor in 1..=Held::AsF32.network_tile() {
             let by = by(divisor) as u32;
             let steps = (divisor..1 << 15).step_by(divisor).flat_map(|n| [n - 1, n]);
             for n in steps.chain([(1 << 15) - 1]) {

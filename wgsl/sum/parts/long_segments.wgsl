@@ -13,8 +13,8 @@ struct Params {
     rows_by_segment: u32,
 }
 
-// For each row of cells, the row of results that owns it, or NONE. Then the length of each one's segment. Then
-// for some pieces a hint: the segment in which they begin.
+// For each row of cells, the row of results that owns it, or NONE. Then for some pieces a hint: the segment in
+// which they begin.
 var<storage, read_write> notes: array<u32>;
 
 // Marks the hint of a short segment.
@@ -23,7 +23,7 @@ const IS_SHORT = SIGN_BIT;
 const HINT_BITS = 4u;
 
 fn hint_at(piece: u32) -> u32 {
-    return 2u * params.cell_rows + piece;
+    return params.cell_rows + piece;
 }
 
 fn is_long(start: u32, end: u32) -> bool {

@@ -1,6 +1,6 @@
 // Segments, and the runs of their values that one thread reduces.
 
-//#import sum/parts/reducer
+//#import sum/parts/values
 
 struct Params {
     width: u32,
@@ -14,8 +14,7 @@ struct Params {
 var<storage, read> offsets: array<u32>;
 var<storage, read> order: array<u32>;
 var<storage, read> targets: array<u32>;
-var<storage, read> values: array<u32>;
-// The same array, for single values in their own order.
+// The values again, for single words in their own order.
 var<storage, read> quads: array<vec4u>;
 
 // Of the positions from `first` below `end` in one column, the four from `own`, and those every `step` later.
@@ -26,6 +25,8 @@ struct Run {
     own: i32,
     step: i32,
     column: u32,
+    // Where the segment starts.
+    origin: u32,
 }
 
 // Held inside the values, whatever the caller's buffer says. Gathered segments leave out their first offset.
@@ -41,35 +42,57 @@ fn target_of(segment: u32) -> u32 {
 }
 
 fn has_quads() -> bool {
-    return params.width + params.gathered == 1u;
+    return !ANY_TYPE && params.width + params.gathered == 1u;
 }
 
 // One member's share, in a team of 2^team_bits.
 fn run_of(first: u32, end: u32, column: u32, member: u32, team_bits: u32) -> Run {
     let lead = select(0u, (first + params.values_at) % 4u, has_quads());
-    return Run(first, end, i32(first + 4u * member - lead), 4 << team_bits, column);
+    return Run(first, end, i32(first + 4u * member - lead), 4 << team_bits, column, first);
 }
 
 fn are_in(run: Run, own: i32) -> vec4<bool> {
     return u32(own) - run.first + vec4u(0u, 1u, 2u, 3u) < vec4u(run.end - run.first);
 }
 
+// The rows of values at four positions. Those outside the run mean nothing.
+fn rows_at(run: Run, own: i32) -> vec4u {
+    var rows = min(u32(own) + vec4u(0u, 1u, 2u, 3u), vec4u(run.end - 1u));
+    if params.gathered != 0u {
+        rows = vec4u(order[rows.x], order[rows.y], order[rows.z], order[rows.w]);
+    }
+    return rows;
+}
+
+//#if ANY_TYPE
+fn accumulate_run(total: ptr<function, Total>, run: Run) {
+    for (var own = run.own; own < i32(run.end); own += run.step) {
+        let rows = rows_at(run, own);
+        let are_real = are_in(run, own);
+        var loaded: array<Value, 4>;
+        //#unroll
+        for (var k = 0u; k < 4u; k++) {
+            loaded[k] = value_at(rows[k] * params.width + run.column);
+        }
+        //#unroll
+        for (var k = 0u; k < 4u; k++) {
+            if are_real[k] { accumulate(total, loaded[k], rows[k] - select(run.origin, 0u, params.gathered != 0u)); }
+        }
+    }
+}
+//#else
 // The array's last quad may be cut short.
 fn is_in_quads(run: Run) -> bool {
     return has_quads() && run.end + 3u <= params.positions;
 }
 
-// This and the next give four values. Those outside the run mean nothing.
+// This and the next give the values there.
 fn quad_at(run: Run, own: i32) -> vec4u {
     return quads[(u32(min(own, i32(run.end - 1u))) + params.quads_at) / 4u];
 }
 
 fn singles_at(run: Run, own: i32) -> vec4u {
-    var rows = min(u32(own) + vec4u(0u, 1u, 2u, 3u), vec4u(run.end - 1u));
-    if params.gathered != 0u {
-        rows = vec4u(order[rows.x], order[rows.y], order[rows.z], order[rows.w]);
-    }
-    let at = rows * params.width + (run.column + params.values_at);
+    let at = rows_at(run, own) * params.width + (run.column + params.values_at);
     return vec4u(values[at.x], values[at.y], values[at.z], values[at.w]);
 }
 
@@ -80,7 +103,8 @@ fn accumulate_run(total: ptr<function, Total>, run: Run) {
         let are_real = are_in(run, own);
         //#unroll
         for (var k = 0u; k < 4u; k++) {
-            if are_real[k] { accumulate(total, bits[k]); }
+            if are_real[k] { accumulate(total, bits[k], 0u); }
         }
     }
 }
+//#endif

@@ -25,7 +25,7 @@ fn term(bits: u32) -> u32 {
     return select(bits, 1u, params.op == OP_COUNT);
 }
 
-fn accumulate(total: ptr<function, Total>, bits: u32) {
+fn accumulate(total: ptr<function, Total>, bits: u32, position: u32) {
     let old = (*total)[0];
     let amount = term(bits);
     (*total)[0] = select(old + amount, max(old, amount), is_extreme());

@@ -26,13 +26,17 @@ fn fold(at: u32, len: u32) -> u32 {
 }
 
 // The first sample in the window of the result at `place`.
-fn window_corner(place: Place) -> u32 {
+fn window_corner(place: Place) -> Sample {
     let view = params.view;
     var y = place.y + view.top;
     var x = place.x + view.left;
     if y >= view.height || x >= view.width {
         if view.edge == EDGE_FILL {
+//#if ANY_TYPE
+            return Sample(view.fill_low, view.fill);
+//#else
             return view.fill;
+//#endif
         }
         y = fold(y, view.height);
         x = fold(x, view.width);

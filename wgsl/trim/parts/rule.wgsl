@@ -19,8 +19,6 @@ struct Rule {
     high_fraction_1: u32,
     high_fraction_2: u32,
     finish: u32,
-    // The samples are whole numbers, so the mean must be exact.
-    exact: u32,
     // The size of a full window and its cut, worked out by the host.
     full: u32,
     full_low: u32,
@@ -69,8 +67,4 @@ fn cut_of(present: u32) -> Cut {
         return Cut(present, 0u, 0u);
     }
     return Cut(present, low, present - low - high);
-}
-
-fn divisor_of(cut: Cut) -> u32 {
-    return select(cut.kept, cut.present, params.rule.finish == FINISH_WINSORIZED_MEAN);
 }

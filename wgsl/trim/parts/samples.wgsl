@@ -1,25 +1,38 @@
-// Reads the caller's samples, packed at their own width, as the bits of an f32.
+// Reads the caller's samples, which lie packed at their own width.
 
+//#import trim/parts/sample
+
+var<storage, read> samples: array<u32>;
+
+//#if ANY_TYPE
+fn raw_at(index: u32) -> vec2u {
+    let at = words_of_element(index, params.value);
+    return raw_in(vec2u(samples[at.x], samples[at.y]), index, params.value);
+}
+
+fn sample_at(index: u32) -> Sample {
+    return sample_of(raw_at(index), params.value);
+}
+//#else
 //#import lib/loads
 
 struct Params {
     packing: Packing,
 }
 
-var<storage, read> samples: array<u32>;
-
 fn word_of(index: u32) -> u32 {
     return samples[index >> params.packing.shift];
 }
 
-fn unpack_integer(word: u32, index: u32) -> u32 {
+fn unpack_integer(word: u32, index: u32) -> Sample {
     return bitcast<u32>(f32(unpacked(word, index, params.packing)));
 }
 
-fn sample_at(index: u32) -> u32 {
+fn sample_at(index: u32) -> Sample {
     let word = word_of(index);
     if params.packing.shift == 0u {
         return word;
     }
     return unpack_integer(word, index);
 }
+//#endif

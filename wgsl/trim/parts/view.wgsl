@@ -16,7 +16,10 @@ struct View {
     window_height: u32,
     window_width: u32,
     edge: u32,
+    // The sample past the edges, and whether it is a missing one that only its place tells apart.
+    fill_low: u32,
     fill: u32,
+    hides_missing: u32,
     // Results come in blocks, each with one tile of samples that holds all of its windows.
     block_height: u32,
     block_width: u32,
@@ -47,6 +50,16 @@ fn block_corner(block: u32) -> Place {
 fn has_result(place: Place) -> bool {
     let view = params.view;
     return all(vec3(place.y, place.x, place.channel) < vec3(view.result_height, view.result_width, view.channels));
+}
+
+// How many such missing samples the window of the result at `place` has.
+fn hidden_missing(place: Place) -> u32 {
+    let view = params.view;
+    if !ANY_TYPE || view.hides_missing == 0u { return 0u; }
+    let first = vec2i(vec2u(place.y + view.top, place.x + view.left));
+    let lens = vec2i(vec2u(view.height, view.width));
+    let inside = clamp(first + vec2i(vec2u(view.window_height, view.window_width)), vec2i(), lens) - clamp(first, vec2i(), lens);
+    return view.window_height * view.window_width - u32(inside.x * inside.y);
 }
 
 fn result_index(place: Place) -> u32 {

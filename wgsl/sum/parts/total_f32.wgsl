@@ -1,20 +1,13 @@
-// An exact running total, as signed 32-bit digits. A digit that overflows carries +1 or -1 upward,
-// so the digits depend on the order of the additions but the number they stand for does not.
+// An exact running total of f32, for a result in f32. Its digits are like those of lib/digits, but a value
+// reaches only two, and few enough can stay in registers.
 
 //#import lib/rounding
 
-//#if TOTAL_FLOAT_DIGITS
 // Digit 0 weighs 2^-157 rather than the least subnormal, 2^-149: that puts every value from 1/64
 // to 4 in a single digit. The last word is not a digit: it notes the infinities seen.
 const DIGITS = WORDS - 1u;
 const LOWEST_EXPONENT = -157;
 const EXPONENT_TO_PLACE = 7u;
-const PLUS_INFINITY = 1u;
-const MINUS_INFINITY = 2u;
-//#else
-const DIGITS = WORDS;
-const LOWEST_EXPONENT = 0;
-//#endif
 
 alias Total = array<u32, WORDS>;
 
@@ -31,7 +24,6 @@ struct Term {
     high: u32,
 }
 
-//#if TOTAL_FLOAT_DIGITS
 fn with_sign_of(mantissa: u32, bits: u32) -> i32 {
     let sign = i32(bits) >> 31u;
     return (i32(mantissa) ^ sign) - sign;
@@ -45,7 +37,7 @@ fn spread(value: i32, shift: u32) -> vec2u {
 // The infinities that a value counts as; NaN counts as both.
 fn infinities(bits: u32) -> u32 {
     if exponent_field(bits) != 255u { return 0u; }
-    if (bits << 9u) != 0u { return PLUS_INFINITY | MINUS_INFINITY; }
+    if (bits << 9u) != 0u { return BOTH_INFINITIES; }
     return PLUS_INFINITY << (bits >> 31u);
 }
 
@@ -63,19 +55,12 @@ fn term_at(mantissa: i32, place: u32) -> Term {
     // A low word whose top bit is set reads as a negative digit, which the next one makes up for.
     return Term(place >> 5u, words.x, words.y + (words.x >> 31u));
 }
-//#else
-fn term(bits: u32) -> Term {
-    return Term(0u, bits, select(bits >> 31u, 0u, params.kind == KIND_SIGNED));
-}
-//#endif
 
-fn accumulate(total: ptr<function, Total>, bits: u32) {
-//#if TOTAL_FLOAT_DIGITS
+fn accumulate(total: ptr<function, Total>, bits: u32, position: u32) {
     if exponent_field(bits) == 255u {
         (*total)[DIGITS] |= infinities(bits);
         return;
     }
-//#endif
     var rest = term(bits);
     while (rest.low | rest.high) != 0u && rest.digit < DIGITS {
         let old = (*total)[rest.digit];
@@ -123,16 +108,14 @@ fn rounded_size(size: Size, sign: u32, count: u32) -> u32 {
 // The mean of `count` terms, or their sum joined to `previous`.
 fn result(total: ptr<function, Total>, previous: u32, count: u32) -> u32 {
     if params.op == OP_MEAN && count == 0u { return NAN_BITS; }
-//#if TOTAL_FLOAT_DIGITS
     if params.op != OP_MEAN {
         if (leading_digit(total) | (*total)[DIGITS]) == 0u { return previous; }
-        accumulate(total, previous);
+        accumulate(total, previous, 0u);
     }
     let seen = (*total)[DIGITS];
     if seen == PLUS_INFINITY { return INFINITY_BITS; }
     if seen == MINUS_INFINITY { return INFINITY_BITS | SIGN_BIT; }
     if seen != 0u { return NAN_BITS; }
-//#endif
     let leading = leading_digit(total);
     if leading == 0u { return 0u; }
     var size = Size();

@@ -1,0 +1,83 @@
+// An exact sum of numbers, as DIGITS signed 32-bit digits, of which the first weighs 2^-FRACTION_BITS. A digit
+// that overflows carries +1 or -1 upward. A number has only one such form, whatever the order of the additions.
+
+//#import lib/numbers
+
+struct Digits {
+    words: array<u32, DIGITS>,
+    // Only the digits from `first` below `end` can be other than zero.
+    first: u32,
+    end: u32,
+    infinities: u32,
+    terms: u32,
+}
+
+// Signed amounts for a digit and the two above it.
+struct Amounts {
+    digit: u32,
+    words: vec3u,
+}
+
+// For a finite number whose size has 64 bits.
+fn amounts_of(number: Number) -> Amounts {
+    let place = u32(number.exponent + i32(FRACTION_BITS));
+    return Amounts(place / 32u, as_digits(long_with_sign(nudged(number.size, place % 32u), number.sign).xyz));
+}
+
+// Returns what to carry.
+fn add_to_digit(digits: ptr<function, Digits>, digit: u32, amount: u32) -> u32 {
+    let old = (*digits).words[digit];
+    (*digits).words[digit] = old + amount;
+    return carry(old, amount);
+}
+
+fn note_digits(digits: ptr<function, Digits>, first: u32, end: u32) {
+    (*digits).first = select(min((*digits).first, first), first, (*digits).end == 0u);
+    (*digits).end = max((*digits).end, end);
+}
+
+fn add_number(digits: ptr<function, Digits>, number: Number) {
+    (*digits).terms++;
+    (*digits).infinities |= number.infinities;
+    if number.infinities != 0u || (number.size.x | number.size.y) == 0u { return; }
+    let amounts = amounts_of(number);
+    var rest = amounts.words;
+    //#unroll
+    for (var i = 0u; i < 3u; i++) {
+        rest = with_carry(rest, add_to_digit(digits, amounts.digit + i, rest.x));
+    }
+    var digit = amounts.digit + 3u;
+    // Rare. The test keeps it from counting towards a driver's limit on loops.
+    if rest.x != 0u {
+        for (; rest.x != 0u && digit < DIGITS; digit++) {
+            rest.x = add_to_digit(digits, digit, rest.x);
+        }
+    }
+    note_digits(digits, amounts.digit, digit);
+}
+
+// For a size of any length, a word at a time.
+fn add_long_number(digits: ptr<function, Digits>, number: Number) {
+    var rest = number;
+    while any(rest.size != vec4u()) {
+        add_number(digits, Number(rest.sign, vec4u(rest.size.x, 0u, 0u, 0u), rest.exponent, 0u));
+        rest = Number(rest.sign, vec4u(rest.size.yzw, 0u), rest.exponent + 32, 0u);
+    }
+}
+
+// Its leading four digits are enough to be divided by a u32 and then rounded.
+fn number_of_digits(digits: ptr<function, Digits>) -> Number {
+    var end = max((*digits).end, 4u);
+    while end > max((*digits).first, 4u) && (*digits).words[end - 1u] == 0u { end--; }
+    // The highest of the other digits that is not zero has their sign.
+    var rest = 0u;
+    for (var digit = (*digits).first; digit < end - 4u; digit++) {
+        rest = select((*digits).words[digit], rest, (*digits).words[digit] == 0u);
+    }
+    let leading = vec4u((*digits).words[end - 4u], (*digits).words[end - 3u], (*digits).words[end - 2u], (*digits).words[end - 1u]);
+    // A negative digit borrows from the next.
+    var words = long_sum(leading, long_with_sign(vec4u(rest, leading.xyz) >> vec4u(31u), SIGN_BIT));
+    words.x |= u32(rest != 0u);
+    let sign = select(leading.w, words.w, leading.w == 0u) & SIGN_BIT;
+    return Number(sign, long_with_sign(words, sign), i32(32u * (end - 4u)) - i32(FRACTION_BITS), (*digits).infinities);
+}

@@ -1,0 +1,15 @@
+// Takes the keys back out of the words of widen.wgsl.
+
+//#import lib/results
+
+struct Params {
+    len: u32,
+    result: Format,
+}
+
+var<storage, read> words: array<u32>;
+
+fn kernel(group: u32, thread: u32) {
+    let at = group * THREADS + thread;
+    if at < params.len { store_raw_result(at, vec2u(0u, words[at]) & own_bits(params.result)); }
+}

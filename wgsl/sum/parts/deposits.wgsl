@@ -1,0 +1,108 @@
+// Joins a value, or a thread's own total, to a cell.
+
+//#import sum/parts/cells
+
+//#if TOTAL_WORD
+fn deposit_value(cell: u32, bits: Value, position: u32) {
+    join(cell, 0u, term(bits));
+}
+
+fn deposit_total(cell: u32, total: ptr<function, Total>) {
+    join(cell, 0u, (*total)[0]);
+}
+//#endif
+
+//#if TOTAL_EXTREME
+struct Params {
+    // An atomic takes one word, so a round over all the values settles this one, after those before it.
+    round: u32,
+}
+
+fn deposit_value(cell: u32, value: Value, position: u32) {
+    var total = Total();
+    accumulate(&total, value, position);
+    deposit_total(cell, &total);
+}
+
+fn deposit_total(cell: u32, total: ptr<function, Total>) {
+    if (*total)[2] == 0u { return; }
+    if params.round == 0u {
+        join(cell, 0u, (*total)[0]);
+        join(cell, 2u, 1u);
+    } else if atomicLoad(&cells[cell]) == (*total)[0] {
+        if params.round == 1u {
+            join(cell, 1u, (*total)[1]);
+        } else if atomicLoad(&cells[params.cell_count + cell]) == (*total)[1] {
+            join(cell, 2u, (*total)[2]);
+        }
+    }
+}
+//#endif
+
+//#if HAS_DIGITS
+// Adds signed amounts to a digit and the two above it. Digits below the cell's first get nothing.
+fn deposit(cell: u32, first_digit: i32, amounts: vec3u) {
+    var rest = amounts;
+    for (var digit = first_digit; (rest.x | rest.y | rest.z) != 0u && digit < i32(cell_digits()); digit++) {
+        var carried = 0u;
+        if rest.x != 0u { carried = carry(join(cell, u32(digit), rest.x), rest.x); }
+        rest = with_carry(rest, carried);
+    }
+}
+
+fn deposit_infinities(cell: u32, seen: u32) {
+    let address = cell_digits() * params.cell_count + cell;
+    words_reached |= select(0u, 1u << (cell_digits() / WORDS_A_BIT), seen != 0u);
+    // Reading first spares a target full of NaN from contention.
+    if seen != 0u && (seen & ~atomicLoad(&cells[address])) != 0u { atomicOr(&cells[address], seen); }
+}
+
+fn deposit_count(cell: u32, terms: u32) {
+    if has_count() { join(cell, cell_digits() + 1u, terms); }
+}
+//#endif
+
+//#if TOTAL_F32
+// It is counted apart, to keep this short.
+fn deposit_value(cell: u32, bits: Value, position: u32) {
+    if exponent_field(bits) == 255u {
+        deposit_infinities(cell, infinities(bits));
+        return;
+    }
+    let own = term(bits);
+    var amount = own.high;
+    if own.low != 0u { amount += carry(join(cell, own.digit, own.low), own.low); }
+    for (var digit = own.digit + 1u; amount != 0u && digit < DIGITS; digit++) {
+        amount = carry(join(cell, digit, amount), amount);
+    }
+}
+
+fn deposit_total(cell: u32, total: ptr<function, Total>) {
+    for (var digit = 0u; digit < DIGITS; digit++) {
+        deposit(cell, i32(digit), vec3u((*total)[digit], 0u, 0u));
+    }
+    deposit_infinities(cell, (*total)[DIGITS]);
+}
+//#endif
+
+//#if ANY_DIGITS
+fn deposit_value(cell: u32, value: Value, position: u32) {
+    if is_skipped(value) { return; }
+    deposit_count(cell, 1u);
+    let number = number_of(value, params.value);
+    if number.infinities != 0u {
+        deposit_infinities(cell, number.infinities);
+        return;
+    }
+    let amounts = amounts_of(number);
+    deposit(cell, i32(amounts.digit - params.first_digit), amounts.words);
+}
+
+fn deposit_total(cell: u32, total: ptr<function, Total>) {
+    deposit_count(cell, (*total).terms);
+    for (var digit = (*total).first; digit < (*total).end; digit++) {
+        deposit(cell, i32(digit - params.first_digit), vec3u((*total).words[digit], 0u, 0u));
+    }
+    deposit_infinities(cell, (*total).infinities);
+}
+//#endif

@@ -1,0 +1,103 @@
+// The quick sum of f32 samples. Each is scaled by a power of two and split into a whole part and a fraction, both
+// of 24 bits. Those steps are exact, so no driver's reordering can change them.
+
+//#import lib/rounding
+//#import trim/parts/sample
+
+const LIMB = 0xffffff;
+
+// (high * 2^24 + middle + low * 2^-24) * 2^(scale - 150). It takes 127 samples between carries.
+struct Total {
+    low: i32,
+    middle: i32,
+    high: i32,
+    // Twice the bits of the smallest sample but zero, negated.
+    finest: u32,
+}
+
+// The greatest exponent field, unless its power of two or the finest sample would then not be a normal f32.
+fn scale_of(range: Range) -> i32 {
+    return select(max(i32(largest_size(range) >> 23u), 48), 150, WHOLE_NUMBERS);
+}
+
+fn is_exact(total: Total, scale: i32) -> bool {
+    return total.finest <= 0u - (u32(scale - 24) << 24u);
+}
+
+fn spoiled(total: Total) -> Total {
+    return Total(total.low, total.middle, total.high, ALL_BITS);
+}
+
+fn plus(total: Total, sample: Sample, scale: i32) -> Total {
+    let scaled = bitcast<f32>(sample) * power_of_two(150 - scale);
+    let whole = i32(scaled);
+    let fraction = i32((scaled - f32(whole)) * 0x1p24f);
+    return Total(total.low + fraction, total.middle + whole, total.high, max(total.finest, 0u - 2u * sample));
+}
+
+fn carried(total: Total) -> Total {
+    let middle = total.middle + (total.low >> 24u);
+    return Total(total.low & LIMB, middle & LIMB, total.high + (middle >> 24u), total.finest);
+}
+
+fn plus_total(a: Total, b: Total) -> Total {
+    return carried(Total(a.low + b.low, a.middle + b.middle, a.high + b.high, max(a.finest, b.finest)));
+}
+
+// Multiplies by doubling and adding.
+fn plus_copies(total: Total, sample: Sample, copies: u32, scale: i32) -> Total {
+    var sum = carried(total);
+    var term = plus(Total(), sample, scale);
+    for (var rest = copies; rest != 0u; rest >>= 1u) {
+        if (rest & 1u) != 0u {
+            sum = plus_total(sum, term);
+        }
+        term = plus_total(term, term);
+    }
+    return sum;
+}
+
+// Whether the bits of the samples from `first` to `last` step as evenly as their values do. A NaN of
+// either sign sorts last.
+fn is_even(first: Sample, last: Sample) -> bool {
+    return ((first ^ last) < (1u << 23u)) & !is_nan(last);
+}
+
+fn wrapping_sum(a: Sample, b: Sample) -> Sample {
+    return a + b;
+}
+
+// The sum of up to 32 samples that are even with `first`, from their wrapping sum.
+fn even_sum(first: Sample, count: u32, wrapped: Sample) -> Number {
+    let field = max(exponent_field(first), 1u);
+    let size = (wrapped - count * ((field - 1u) << 23u)) & ~SIGN_BIT;
+    return Number(first & SIGN_BIT, vec4u(size, 0u, 0u, 0u), i32(field) - 150, 0u);
+}
+
+// For what `even_sum` gives, which counts as 32 samples.
+fn plus_number(total: Total, number: Number, scale: i32) -> Total {
+    let size = select(i32(number.size.x), -i32(number.size.x), number.sign != 0u);
+    let below = u32(scale - 150 - number.exponent) & 31u;
+    let finest = select(0u - (u32(number.exponent + 150) << 24u), 0u, size == 0);
+    let fraction = (size << ((24u - below) & 31u)) & LIMB;
+    return Total(total.low + fraction, total.middle + (size >> below), total.high, max(total.finest, finest));
+}
+
+fn number_of_total(any_total: Total, scale: i32) -> Number {
+    let total = carried(any_total);
+    let words = vec2u(vec2(total.low | (total.middle << 24u), (total.middle >> 8u) | (total.high << 16u)));
+    let size = select(words, pair_negated(words), total.high < 0);
+    return Number(u32(total.high) & SIGN_BIT, vec4u(size, 0u, 0u), scale - 174, 0u);
+}
+
+fn f32_mean(sum: Number, count: u32) -> u32 {
+    let mean = rounded(divided(normalized_pair(sum.sign, sum.size.xy, sum.exponent), count));
+    return select(mean, 0u, is_zero_number(sum));
+}
+
+// Of samples that need no sum. An infinite end decides it, and two give NaN.
+fn f32_mean_of_ends(range: Range) -> u32 {
+    let is_low = range.lowest == (SIGN_BIT | INFINITY_BITS);
+    let mean = select(select(range.highest, 0u, range.highest == SIGN_BIT), range.lowest, is_low);
+    return select(mean, NAN_BITS, is_low & (range.highest == INFINITY_BITS));
+}
