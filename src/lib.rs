@@ -14,9 +14,13 @@
 //! | Family | Operations |
 //! |---|---|
 //! | Order | [`Sort`], [`SortPairs`], [`Argsort`], [`Rank`], [`TopK`], [`RankSort`] |
-//! | Exact reductions by index | [`IndexSum`], [`IndexMean`], [`IndexMin`], [`IndexMax`], [`IndexCount`] |
-//! | Exact reductions by segment | [`SegmentSum`], [`SegmentMean`], [`SegmentMin`], [`SegmentMax`], [`SegmentCount`] |
-//! | Trimmed statistics | [`Stack`], [`Rolling`], [`ImageFilter`], [`SegmentStatistic`] |
+//! | Reductions by index | [`IndexSumOf`], [`IndexMeanOf`], [`IndexMinOf`], [`IndexMaxOf`], [`IndexArgMinOf`], [`IndexArgMaxOf`], [`IndexCount`], [`PartialTotals`] |
+//! | Reductions by segment | [`SegmentSumOf`], [`SegmentMeanOf`], [`SegmentMinOf`], [`SegmentMaxOf`], [`SegmentArgMinOf`], [`SegmentArgMaxOf`], [`SegmentCount`] |
+//! | Trimmed statistics | [`StackOf`], [`RollingOf`], [`ImageFilterOf`], [`SegmentStatisticOf`] |
+//!
+//! A sum or a mean is the exact real answer, rounded once in the result's type. Use the names that end in
+//! `Of`: they take any [`Value`], and then optionally the type of the results, as in `StackOf::<u8, u8>`. The
+//! same names without `Of` are their 32-bit forms, which take a few types and give 32 bits.
 //!
 //! Each operation takes its options by builder, and has the same routes:
 //!
