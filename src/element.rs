@@ -46,7 +46,7 @@ pub trait Value: Element {
     type Sum: Value;
     /// The type of a mean or a statistic, unless another is named: `f64` for `f64` and for integers of
     /// 32 or 64 bits, and else `f32`. Samples are also scaled in it.
-    type Mean: Value + Into<f64>;
+    type Mean: Rounded<Self> + Into<f64>;
 }
 
 macro_rules! values {

@@ -31,10 +31,18 @@ def on_host(spread: str, n: int, bins: int, width: int) -> tuple[NDArray[Any], N
     return indices(spread, n, bins), np.random.default_rng(2).random(rows(n, width), np.float32)
 
 
-def atomics(spread: str, n: int, bins: int, width: int) -> float:
-    index, values = on_gpu(spread, n, bins, width)
-    sums = values.new_zeros(rows(bins, width))
+def index_add_ms(index: Any, values: Any, bins: int) -> float:
+    sums = values.new_zeros((bins, *values.shape[1:]))
     return gpu_ms(lambda: sums.index_add_(0, index, values))
+
+
+def atomics(spread: str, n: int, bins: int, width: int) -> float:
+    return index_add_ms(*on_gpu(spread, n, bins, width), bins)
+
+
+def f64_atomics(spread: str, n: int, bins: int, width: int) -> float:
+    index, values = on_gpu(spread, n, bins, width)
+    return index_add_ms(index, values.double(), bins)
 
 
 def deterministic(spread: str, n: int, bins: int, width: int) -> float:
@@ -76,4 +84,4 @@ def host_bincount(spread: str, n: int, bins: int, width: int) -> float:
 
 
 if __name__ == "__main__":
-    serve(atomics, deterministic, bincount, round_trip, add_at, host_bincount)
+    serve(atomics, f64_atomics, deterministic, bincount, round_trip, add_at, host_bincount)

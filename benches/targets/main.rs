@@ -1,5 +1,8 @@
 //! Times rankfold beside its release and its peers: `cargo bench --bench targets -- --help`.
 
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/suite/exact.rs"]
+mod exact;
 mod harness;
 mod order;
 mod sums;

@@ -1,14 +1,11 @@
 //! Sums by index and by segment. Every result is checked bit for bit.
 
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/suite/sums/exact.rs"]
-mod exact;
-
 use rankfold::sum::{Mean, Reduction, SegmentReduce, Sum};
-use rankfold::{Context, IndexSum};
+use rankfold::{Context, Element, IndexSum};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::exact::{self, Total};
 use crate::harness::{Bench, Case, Outcome, Peer, Scale, data, expect_equal};
 
 /// Up to here, `torch.bincount` can add in workgroup memory.
@@ -59,6 +56,10 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         Scatter { n: 100, bins: 100, ..uniform }.case("100-into-100"),
         Scatter { bins: 1000, ..few }.case("1000-into-1000"),
         Scatter { bins: scale.of(30_000_000), ..few }.case("1000-into-30-million"),
+        #[cfg(not(released_library))]
+        uniform.of_f64("f64-uniform"),
+        #[cfg(not(released_library))]
+        Scatter { spread: Spread::Zipf, ..uniform }.of_f64("f64-zipf"),
         segments("of-16", n, Some(16)),
         segments("of-100", n, Some(100)),
         segments("of-1024", n, Some(1024)),
@@ -102,6 +103,26 @@ impl Scatter {
         self.beside_torch(name, move |bench| {
             self.time(bench, false, &whole_range_floats(self.n), Self::exact_sums)
         })
+    }
+
+    #[cfg(not(released_library))]
+    fn of_f64(self, name: &str) -> Case {
+        let body = move |bench: &mut Bench| {
+            let (gpu, indices, values) =
+                (bench.gpu(), self.indices(), data::sample(self.n, 2, |rng| rng.f64()));
+            rankfold::IndexSumOf::<f64>::new(&gpu).prepare(self.n, self.bins)?;
+            let (inputs, sums) =
+                ((gpu.upload(&indices)?, gpu.upload(&values)?), gpu.zeros(self.bins)?);
+            bench.gpu_time(
+                |encoder| encoder.clear_buffer(sums.buffer(), 0, None),
+                |gpu, encoder| {
+                    rankfold::IndexSumOf::<f64>::new(gpu)
+                        .record(encoder, &sums, &inputs.0, &inputs.1)
+                },
+                |gpu| expect_equal(&gpu.read(&sums)?, &self.exact_sums(&indices, &values)),
+            )
+        };
+        Case::new(format!("sums/{name}"), body).peer(self.peer("torch f64 atomics", "f64_atomics"))
     }
 
     fn beside_torch(self, name: &str, body: impl Fn(&mut Bench) -> Outcome + 'static) -> Case {
@@ -180,7 +201,7 @@ impl Scatter {
         data::generate(sums.len(), |at| sums[at] as f32)
     }
 
-    fn exact_sums(self, indices: &[u32], values: &[f32]) -> Vec<f32> {
+    fn exact_sums<T: Element>(self, indices: &[u32], values: &[T]) -> Vec<T> {
         let element = |at: usize| indices[at / self.width] as usize * self.width + at % self.width;
         let mut updates = data::generate(values.len(), |at| (element(at) as u32, values[at]));
         updates.par_sort_unstable_by_key(|&(index, _)| index);
@@ -227,9 +248,11 @@ fn whole_range_floats(n: usize) -> Vec<f32> {
     data::sample(n, 3, |rng| f32::from_bits(rng.u32(..0x7f80_0000) | rng.u32(..2) << 31))
 }
 
-fn exact_sum(terms: &[f32]) -> f32 {
-    let totals = terms.par_chunks(1 << 14).map(|part| exact::total(part).expect("they are finite"));
-    exact::nearest(&totals.sum(), 1)
+fn exact_sum<T: Element>(terms: &[T]) -> T {
+    exact::nearest(
+        &terms.par_chunks(1 << 14).map(exact::total).reduce(|| Total::ZERO, |a, b| a + b),
+        1,
+    )
 }
 
 fn sum_in_f64(terms: &[f32]) -> f64 {

@@ -4,6 +4,9 @@
 
 // The suite's oracles, of which the tour needs only a part.
 #[allow(dead_code)]
+#[path = "../suite/exact.rs"]
+mod exact;
+#[allow(dead_code)]
 #[path = "../suite/order"]
 mod order {
     pub mod oracle;
@@ -12,8 +15,8 @@ mod order {
 #[allow(dead_code)]
 #[path = "../suite/sums"]
 mod sums {
-    mod exact;
     pub mod oracle;
+    pub mod rules;
 }
 #[path = "../suite/support/compare.rs"]
 mod support;

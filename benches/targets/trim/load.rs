@@ -7,36 +7,41 @@ mod oracle;
 use oracle::Window;
 pub use oracle::{Average, Cut};
 use rankfold::wgpu::CommandEncoder;
-use rankfold::{Context, Edge, ImageFilter, Rolling, Sample, SegmentStatistic, Shape, Stack};
+use rankfold::{Context, Edge, Element, Shape};
 use rayon::prelude::*;
 
+use super::operations::{ImageFilter, Mean, Rolling, SegmentStatistic, Stack, Timed};
+use crate::exact::{self, bits_of};
 use crate::harness::{Bench, Case, Outcome, data};
 
 /// The oracle sorts about this many samples for each case.
-const CHECKED_SAMPLES: usize = 1 << 22;
+const CHECKED_SAMPLES: usize = 1 << 20;
 
 /// A kind of samples, of which no result is 0. The peers know them by the same names.
 #[derive(Clone, Copy)]
 pub struct Samples<T> {
     pub name: &'static str,
     make: fn(usize) -> Vec<T>,
-    /// Whether results are promised to be exact.
-    exact: bool,
 }
 
-pub const F32: Samples<f32> =
-    Samples { name: "f32", make: |n| data::unit_floats(n, 1), exact: false };
-pub const U8: Samples<u8> =
-    Samples { name: "u8", make: |n| data::sample(n, 1, |rng| rng.u8(1..)), exact: true };
+pub const F32: Samples<f32> = Samples { name: "f32", make: |n| data::unit_floats(n, 1) };
+/// Every exponent equally often, which no quick total holds.
+pub const WHOLE_RANGE: Samples<f32> = Samples {
+    name: "f32",
+    make: |n| data::sample(n, 1, |rng| f32::from_bits(rng.u32(1..0x7f80_0000))),
+};
+#[cfg(not(released_library))]
+pub const F64: Samples<f64> =
+    Samples { name: "f64", make: |n| data::sample(n, 1, |rng| 1.0 - rng.f64()) };
+pub const U8: Samples<u8> = Samples { name: "u8", make: |n| data::sample(n, 1, |rng| rng.u8(1..)) };
 pub const U16: Samples<u16> =
-    Samples { name: "u16", make: |n| data::sample(n, 1, |rng| rng.u16(1..)), exact: true };
+    Samples { name: "u16", make: |n| data::sample(n, 1, |rng| rng.u16(1..)) };
 /// Noise with hot pixels, so that there is something to clip.
 pub const SKY: Samples<u16> = Samples {
     name: "sky",
     make: |n| {
         data::sample(n, 1, |rng| if rng.u8(..200) == 0 { 65_535 } else { rng.u16(1000..1400) })
     },
-    exact: true,
 };
 
 #[derive(Clone, Copy)]
@@ -70,12 +75,11 @@ impl Sets {
         }
     }
 
-    fn get<T: Copy + Into<f32>>(self, samples: &[T], index: usize) -> Vec<f32> {
+    fn get<T: Element>(self, samples: &[T], index: usize) -> Vec<Option<T>> {
         match self {
             Self::Stacks(dimensions) => oracle::line(samples, dimensions, index),
             Self::ScaledFrames { frames, pixels } => {
-                let line = oracle::line(samples, [1, frames, pixels], index);
-                line.iter().zip(scales(frames)).map(|(sample, scale)| sample * scale).collect()
+                oracle::line(samples, [1, frames, pixels], index)
             }
             Self::Rolling { len, window } => {
                 Window::trailing(window, Edge::Missing).at(samples, [1, len, 1], index)
@@ -84,15 +88,19 @@ impl Sets {
                 Window::centered([window; 2], Edge::Symmetric).at(samples, [side, side, 1], index)
             }
             Self::Segments { each, .. } => {
-                samples[index * each..].iter().take(each).map(|&sample| sample.into()).collect()
+                samples[index * each..].iter().take(each).copied().map(Some).collect()
             }
         }
     }
 }
 
 /// Their products with 16-bit samples are exact.
-fn scales(frames: usize) -> Vec<f32> {
-    (0..frames).map(|frame| 1.0 + (frame % 8) as f32 / 64.0).collect()
+fn scale_of(frame: usize) -> f32 {
+    1.0 + (frame % 8) as f32 / 64.0
+}
+
+fn converted<T: Element, O: Element>(number: T) -> O {
+    exact::nearest(&exact::total(&[number]), 1)
 }
 
 #[derive(Clone, Copy)]
@@ -104,30 +112,31 @@ macro_rules! with_operation {
         let Load(_, sets, average) = $load;
         match sets {
             Sets::Stacks(_) => {
-                let $operation = Stack::new($gpu, average);
+                let $operation = Stack::<T>::new($gpu, average);
                 $call
             }
             Sets::ScaledFrames { frames, .. } => {
-                let $operation = Stack::new($gpu, average).scale(&scales(frames));
+                let $operation = Stack::<T>::new($gpu, average)
+                    .scale(&Vec::from_iter((0..frames).map(|frame| converted(scale_of(frame)))));
                 $call
             }
             Sets::Rolling { window, .. } => {
-                let $operation = Rolling::new($gpu, window, average);
+                let $operation = Rolling::<T>::new($gpu, window, average);
                 $call
             }
             Sets::Image { window, .. } => {
-                let $operation = ImageFilter::new($gpu, [window; 2], average);
+                let $operation = ImageFilter::<T>::new($gpu, [window; 2], average);
                 $call
             }
             Sets::Segments { .. } => {
-                let $operation = SegmentStatistic::new($gpu, average);
+                let $operation = SegmentStatistic::<T>::new($gpu, average);
                 $on_segments
             }
         }
     }};
 }
 
-impl<T: Sample + Into<f32>> Load<T> {
+impl<T: Timed> Load<T> {
     pub fn resident(self, name: &str) -> Case {
         Case::new(format!("trim/{name}"), move |bench| self.time_resident(bench))
     }
@@ -136,7 +145,7 @@ impl<T: Sample + Into<f32>> Load<T> {
         let (shape, count) = (self.1.shape(), self.1.count());
         let body = move |bench: &mut Bench| {
             let (samples, offsets) = self.inputs();
-            let run = |gpu: &Context, results: &mut [f32]| {
+            let run = |gpu: &Context, results: &mut [Mean<T>]| {
                 with_operation!(
                     self,
                     gpu,
@@ -144,8 +153,8 @@ impl<T: Sample + Into<f32>> Load<T> {
                     operation.run_into(&offsets, &samples, results, None)
                 )
             };
-            let check = |results: &[f32]| self.check(&samples, results);
-            bench.host_time(&mut vec![0.0; count][..], |results| results.fill(0.0), run, check)
+            let check = |results: &[Mean<T>]| self.check(&samples, results);
+            bench.host_time(&mut bytemuck::zeroed_vec(count)[..], bytemuck::fill_zeroes, run, check)
         };
         Case::new(format!("host/{name}"), body).bytes(size_of::<T>() * shape.elements() + 4 * count)
     }
@@ -177,7 +186,7 @@ impl<T: Sample + Into<f32>> Load<T> {
     fn time_resident(self, bench: &mut Bench) -> Outcome {
         let (gpu, (host, offsets)) = (bench.gpu(), self.inputs());
         let (samples, offsets) = (gpu.upload(&host)?, gpu.upload(&offsets)?);
-        let results = gpu.zeros(self.1.count())?;
+        let results = gpu.zeros::<Mean<T>>(self.1.count())?;
         let record = |gpu: &Context, encoder: &mut CommandEncoder| {
             with_operation!(
                 self,
@@ -191,21 +200,27 @@ impl<T: Sample + Into<f32>> Load<T> {
     }
 
     /// Every result must have been written, and an even spread of them must satisfy the oracle.
-    fn check(self, samples: &[T], results: &[f32]) -> Outcome {
-        let Self(kind, sets, average) = self;
+    fn check(self, samples: &[T], results: &[Mean<T>]) -> Outcome {
+        let Self(_, sets, average) = self;
         if results.len() != sets.count() {
             return Err(format!("{} results, not {}", results.len(), sets.count()).into());
         }
-        if let Some(index) = results.iter().position(|&result| result == 0.0) {
+        if let Some(index) = results.iter().position(|&result| bits_of(result) == 0) {
             return Err(format!("result {index} was not written").into());
         }
-        // Scaled samples count as floats.
-        let exact = kind.exact && !matches!(sets, Sets::ScaledFrames { .. });
         let step = (results.len() * sets.get(samples, 0).len() / CHECKED_SAMPLES) | 1;
         let verdict =
             (0..results.len()).into_par_iter().rev().step_by(step).try_for_each(|index| {
-                let verdict =
-                    average.of(&sets.get(samples, index), None).accepts(results[index], exact);
+                let set = sets.get(samples, index);
+                let scaled = |(frame, sample): (usize, &Option<T>)| {
+                    Some(converted::<T, f32>((*sample)?) * scale_of(frame))
+                };
+                let verdict = match sets {
+                    Sets::ScaledFrames { .. } => average
+                        .of(&Vec::from_iter(set.iter().enumerate().map(scaled)), None)
+                        .accepts(results[index]),
+                    _ => average.of(&set, None).accepts(results[index]),
+                };
                 verdict.map_err(|difference| format!("result {index} is {difference}"))
             });
         Ok(verdict?)

@@ -1,9 +1,10 @@
 //! Trimmed statistics of stacks, series, images and segments.
 
 mod load;
+mod operations;
 
-use load::{Average, Cut, F32, Load, SKY, Samples, Sets, U8, U16};
-use rankfold::Sample;
+use load::{Average, Cut, F32, Load, SKY, Samples, Sets, U8, U16, WHOLE_RANGE};
+use operations::Timed;
 use serde_json::{Value, json};
 
 use crate::harness::{Case, Peer, Scale};
@@ -19,6 +20,9 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         rolling,
         images,
         sorted_in_scratch,
+        whole_range,
+        #[cfg(not(released_library))]
+        of_f64,
         on_slices,
         into_new_memory,
     ];
@@ -139,7 +143,7 @@ fn images(scale: Scale) -> Vec<Case> {
     cases
 }
 
-fn median_image<T: Sample + Into<f32>>(samples: Samples<T>, side: usize, window: usize) -> Case {
+fn median_image<T: Timed>(samples: Samples<T>, side: usize, window: usize) -> Case {
     Load(samples, Sets::Image { side, window }, Average::Median)
         .resident(&format!("median-{window}x{window}-{}", samples.name))
 }
@@ -153,6 +157,44 @@ fn sorted_in_scratch(scale: Scale) -> Vec<Case> {
         segments(16).resident("segments-of-16-in-2^24"),
         segments(len).resident("one-segment-of-2^24"),
     ]
+}
+
+/// What the exact mean costs where it must take the long way.
+fn whole_range(scale: Scale) -> Vec<Case> {
+    let (pixels, len) = (scale.of(1 << 24), scale.of(1 << 20));
+    vec![
+        Load(WHOLE_RANGE, Sets::frames(16, pixels), cut(2)).resident("whole-range-stack-16x2^24"),
+        Load(WHOLE_RANGE, Sets::Rolling { len, window: 1001 }, cut(100))
+            .resident("whole-range-rolling-1001-over-2^20"),
+    ]
+}
+
+/// The trimmed means of `f32` again. The deeper stacks have half as many pixels, to fit a binding.
+#[cfg(not(released_library))]
+fn of_f64(scale: Scale) -> Vec<Case> {
+    let case = |sets, each_end, name: String| {
+        Load(load::F64, sets, cut(each_end)).resident(&format!("f64-{name}"))
+    };
+    let stacks =
+        [(8, 24, 1), (16, 23, 2), (100, 21, 10), (1000, 17, 100)].map(|(frames, log, each_end)| {
+            case(
+                Sets::frames(frames, scale.of(1 << log)),
+                each_end,
+                format!("stack-{frames}x2^{log}"),
+            )
+        });
+    let len = scale.of(1 << 24);
+    let rolling = [(8, 1), (31, 3), (101, 10), (1001, 100)].map(|(window, each_end)| {
+        case(Sets::Rolling { len, window }, each_end, format!("rolling-{window}-over-2^24"))
+    });
+    let images = [(3, 2), (5, 6), (7, 12), (15, 56)].map(|(window, each_end)| {
+        case(
+            Sets::Image { side: len.isqrt(), window },
+            each_end,
+            format!("image-{window}x{window}"),
+        )
+    });
+    [stacks, rolling, images].into_iter().flatten().collect()
 }
 
 fn on_slices(scale: Scale) -> Vec<Case> {

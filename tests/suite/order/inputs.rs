@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::oracle::{self, Direction, Layout, TestKey};
+use crate::exact::{self, from_bits};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Pattern {
@@ -18,13 +19,12 @@ pub enum Pattern {
 pub const PATTERNS: [Pattern; 5] =
     [Pattern::Random, Pattern::Sorted, Pattern::Reversed, Pattern::AllEqual, Pattern::FewValued];
 
-fn from_bits<K: TestKey>(bits: u64) -> K {
-    bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<K>()])
-}
-
 fn edge<K: TestKey>(rng: &mut Rng) -> K {
     let sign = 1u64 << (8 * size_of::<K>() - 1);
-    let infinity = if size_of::<K>() == 4 { 0x7f80_0000 } else { 0x7ff << 52 };
+    let infinity = match exact::Layout::of::<K>() {
+        float if float.is_float() => float.infinity(),
+        _ => sign - (sign >> 5),
+    };
     let magnitudes = [0, 1, infinity - 1, infinity, infinity + 1, sign - 1, 0xffff_ffff, 1 << 32];
     from_bits(magnitudes[rng.usize(..magnitudes.len())] | if rng.bool() { sign } else { 0 })
 }

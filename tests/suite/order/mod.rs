@@ -10,6 +10,7 @@ pub mod random;
 mod ranks;
 mod recording;
 pub mod runner;
+mod short_keys;
 mod sizes;
 pub mod spreads;
 mod top_k;

@@ -1,6 +1,6 @@
 //! One random sort, rank or top-k, for the differential test.
 
-use rankfold::{Shape, Ties, TopK};
+use rankfold::{Shape, Ties, TopK, bf16, f16};
 
 use super::inputs::{self, PATTERNS};
 use super::oracle::{self, Direction, Layout, TestKey};
@@ -9,11 +9,14 @@ use crate::differential::Draw;
 use crate::support::assert_same_bits;
 
 pub fn check(draw: &mut Draw) {
+    if draw.rng.u8(..4) == 0 {
+        return draw.pick(&[of::<u8>, of::<i8>, of::<u16>, of::<i16>, of::<f16>, of::<bf16>])(draw);
+    }
     draw.pick(&[of::<u32>, of::<i32>, of::<f32>, of::<u64>, of::<i64>, of::<f64>])(draw)
 }
 
 fn of<K: TestKey>(draw: &mut Draw) {
-    let most = draw.most_bound(size_of::<K>());
+    let most = draw.most_bound(size_of::<K>().max(4));
     let along = draw.size(most);
     let outer = draw.size(most / along.max(1)).max(1);
     let shape = Shape::new(outer, along, draw.size(most / (outer * along.max(1))).max(1));

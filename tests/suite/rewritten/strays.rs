@@ -3,20 +3,22 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use rankfold::sum::{Max, Mean, Number, Sum};
+use rankfold::sum::{Max, Mean, Number, Reduction, Sum};
 use rankfold::unstable::{self, Variant, knobs, tuned};
 use rankfold::{Argsort, Context, Edge, Rank, Shape, Sort, SortPairs, Ties, TopK, UnsignedKey};
 
 use super::indices::{checked, stray};
 use super::subgroups::emulated;
 use crate::differential::{Draw, FAMILIES};
+use crate::hard;
 use crate::order::inputs::{self, Pattern};
 use crate::order::oracle::{Direction, Layout, TestKey};
 use crate::order::runner::{self, check_ranks, check_sorts};
 use crate::order::spreads;
+use crate::sums::any_type::{Case, TYPED};
 use crate::sums::drive::{self, Method, Updates};
 use crate::sums::generate;
-use crate::sums::oracle::{self, Oracle};
+use crate::sums::oracle;
 use crate::support::{Guarded, Route, assert_same_bits, submit, without_guards};
 use crate::trim::calls::{Call, Sets};
 use crate::trim::oracle::{Average, Cut, Window};
@@ -133,7 +135,7 @@ fn sorts_with_bad_offsets<K: TestKey>(gpu: &Context) {
     }
 }
 
-fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
+fn sums<T: Number, R: Reduction<T>>(gpu: &Context) {
     let (mut rng, large) = (Rng::with_seed(1), tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, 32)]));
     let small = tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, u32::MAX)]);
     let narrow = tuned(gpu, &[(knobs::sum::RANGES_KIB, 32)]);
@@ -169,6 +171,21 @@ fn sums<T: Number, R: Oracle<T>>(gpu: &Context) {
                 drive::by_segment::<T, R>(gpu, Route::Recorded, &offsets, &values, width);
             }
         }
+    }
+}
+
+fn sums_of_any_type(gpu: &Context) {
+    let mut rng = Rng::with_seed(1);
+    for (turn, typed) in TYPED.iter().enumerate() {
+        let gpu = &tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, [32, u32::MAX][turn % 2])]);
+        let rules = typed.with_any_options(&mut rng);
+        let (values, old) =
+            (&hard::bits(&mut rng, rules.value, 2700), hard::bits(&mut rng, rules.result, 2703));
+        let mut indices = generate::indices(&mut rng, 900, 901);
+        indices[..3].copy_from_slice(&[901, u32::MAX, 1 << 31]);
+        let case = Case { gpu, route: Route::Recorded, rules, width: 3, values };
+        drive::methods(900).for_each(|method| typed.check_by_index(&case, method, &old, &indices));
+        (typed.by_segment)(&case, &bad_offsets(900)[turn % 5]);
     }
 }
 
@@ -229,6 +246,9 @@ fn no_variant_strays() {
         sums::<u32, Max>,
         statistics::<f32>,
         statistics::<u8>,
+        statistics::<f64>,
+        sums_of_any_type,
+        short_sorts::<i8>,
     ];
     sweeps.iter().for_each(|sweep| sweep(gpu));
     // Loads of whole vectors must stop short of a buffer's end.

@@ -5,7 +5,8 @@ use rankfold::sum::Sum;
 use rankfold::{Error, IndexMean, IndexSum, SegmentCount, SegmentMean, SegmentSum};
 
 use super::drive::{self, Method};
-use super::generate::{self, Terms};
+use super::generate;
+use crate::hard::Terms;
 use crate::support::{Guarded, Route, portable, submit, wait};
 
 #[test]

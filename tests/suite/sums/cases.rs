@@ -4,8 +4,9 @@ use rankfold::sum::{Max, Mean, Min, Sum};
 use rankfold::{IndexSum, SegmentCount, SegmentSum};
 
 use super::drive::{self, Method, Updates, expect_by_index, expect_by_segment};
-use super::exact::NAN;
 use crate::support::{Guarded, ROUTES, Route, assert_same_bits, portable, submit, wait};
+
+const NAN: f32 = f32::from_bits(0x7fc0_0000);
 
 const INFINITY: f32 = f32::INFINITY;
 

@@ -4,7 +4,7 @@ use rankfold::sum::{IndexReduce, Number, Reduction, SegmentReduce};
 use rankfold::unstable::{knobs, tuned};
 use rankfold::{Context, Element, IndexCount, IndexPlan, Skipped};
 
-use super::oracle::{self, Oracle};
+use super::oracle;
 use crate::support::{Guarded, ROUTES, Route, assert_same_bits, portable, submit, wait};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -248,13 +248,13 @@ pub fn expect_by_segment<T: Number, R: Reduction<T>>(
 }
 
 #[track_caller]
-pub fn check_by_index<T: Number, R: Oracle<T>>(old: &[R::Output], updates: Updates<T>) {
+pub fn check_by_index<T: Number, R: Reduction<T>>(old: &[R::Output], updates: Updates<T>) {
     let expected = oracle::by_index::<T, R>(old, updates.indices, updates.values, updates.width);
     expect_by_index::<T, R>(old, updates, &expected);
 }
 
 #[track_caller]
-pub fn check_by_segment<T: Number, R: Oracle<T>>(offsets: &[u32], values: &[T], width: usize) {
+pub fn check_by_segment<T: Number, R: Reduction<T>>(offsets: &[u32], values: &[T], width: usize) {
     expect_by_segment::<T, R>(
         offsets,
         values,

@@ -1,12 +1,13 @@
 //! Every method against the oracle, bit for bit.
 
 use fastrand::Rng;
-use rankfold::sum::{Max, Mean, Min, Number, Sum};
+use rankfold::sum::{Max, Mean, Min, Number, Reduction, Sum};
 use rankfold::unstable::{knobs, tuned};
 
 use super::drive::{self, Method, Updates, check_by_index, check_by_segment};
-use super::generate::{self, TERMS, Terms};
-use super::oracle::{self, Oracle};
+use super::generate;
+use super::oracle;
+use crate::hard::{TERMS, Terms};
 use crate::support::{ROUTES, Route, assert_same_bits, native, portable};
 
 const PIECE: u32 = 1 << knobs::sum::PIECE_BITS.default;
@@ -119,7 +120,7 @@ fn a_long_share_never_overflows_its_window() {
 fn totals_of_few_digits_join_old_results_of_any_size() {
     let mut rng = Rng::with_seed(14);
     for (terms, targets) in TERMS.into_iter().flat_map(|terms| [(terms, 7999), (terms, 8000)]) {
-        let values = terms.draw(&mut rng, 12_000);
+        let values = terms.draw::<f32>(&mut rng, 12_000);
         let indices = generate::indices(&mut rng, values.len(), targets);
         let mut old = generate::words::<f32>(&mut rng, targets);
         for (&index, &value) in indices.iter().zip(&values).step_by(2) {
@@ -134,7 +135,7 @@ fn totals_of_few_digits_join_old_results_of_any_size() {
     }
 }
 
-fn check_rows<T: Number, R: Oracle<T>>(rng: &mut Rng) {
+fn check_rows<T: Number, R: Reduction<T>>(rng: &mut Rng) {
     for (updates, targets, width) in [(700, 90, 1), (300, 1000, 3), (170, 5, 67)] {
         let mut indices = generate::indices(rng, updates, targets);
         indices[rng.usize(..updates)] = targets as u32;
@@ -151,10 +152,10 @@ fn check_rows<T: Number, R: Oracle<T>>(rng: &mut Rng) {
 
 fn check_every_reduction<T: Number>(seed: u64)
 where
-    Sum: Oracle<T>,
-    Mean: Oracle<T>,
-    Min: Oracle<T>,
-    Max: Oracle<T>,
+    Sum: Reduction<T>,
+    Mean: Reduction<T>,
+    Min: Reduction<T>,
+    Max: Reduction<T>,
 {
     let rng = &mut Rng::with_seed(seed);
     check_rows::<T, Sum>(rng);

@@ -1,11 +1,13 @@
 //! One random reduction, for the differential test.
 
-use rankfold::sum::{Max, Mean, Min, Number, Sum};
+use rankfold::sum::{Max, Mean, Min, Number, Reduction, Sum};
 
+use super::any_type::{Case, TYPED};
 use super::drive::{self, Method, Updates};
-use super::generate::{self, TERMS};
-use super::oracle::{self, Oracle};
+use super::generate;
+use super::oracle;
 use crate::differential::Draw;
+use crate::hard::{self, TERMS};
 use crate::support::assert_same_bits;
 
 pub fn check(draw: &mut Draw) {
@@ -24,7 +26,7 @@ pub fn check(draw: &mut Draw) {
         of::<u32, Max>,
         count,
     ];
-    draw.pick(&checks)(draw)
+    if draw.rng.bool() { draw.pick(&checks)(draw) } else { of_any_type(draw) }
 }
 
 /// A method, a number of targets, and the indices of so many rows, a few of them bad.
@@ -51,7 +53,7 @@ fn scattering(draw: &mut Draw, width: usize) -> (Method, usize, Vec<u32>) {
 }
 
 fn values<T: Number>(draw: &mut Draw, len: usize) -> Vec<T> {
-    let mut terms = draw.pick(&TERMS).draw(&mut draw.rng, len);
+    let mut terms = draw.pick(&TERMS).draw::<f32>(&mut draw.rng, len);
     terms.resize(len, 1.0);
     if draw.rng.bool() {
         bytemuck::cast_slice(&terms).to_vec()
@@ -60,7 +62,7 @@ fn values<T: Number>(draw: &mut Draw, len: usize) -> Vec<T> {
     }
 }
 
-pub fn of<T: Number, R: Oracle<T>>(draw: &mut Draw) {
+pub fn of<T: Number, R: Reduction<T>>(draw: &mut Draw) {
     let width = if draw.rng.bool() { 1 } else { draw.size(draw.most_streamed() / 2).max(1) };
     if draw.rng.u8(..3) == 0 {
         let rows = draw.size(draw.most_streamed() / width);
@@ -79,6 +81,29 @@ pub fn of<T: Number, R: Oracle<T>>(draw: &mut Draw) {
     let results = drive::by_index::<T, R>(draw.gpu, method, draw.route, &old, updates);
     let what = (method, indices.len(), targets, width);
     assert_same_bits(&results, &oracle::by_index::<T, R>(&old, &indices, values, width), what);
+}
+
+fn of_any_type(draw: &mut Draw) {
+    let typed = draw.pick(TYPED);
+    let rules = typed.with_any_options(&mut draw.rng);
+    // An element may be twice as wide as the sizes below allow for.
+    draw.most = draw.most_streamed() / 2;
+    let width = if draw.rng.bool() { 1 } else { draw.size(draw.most / 2).max(1) };
+    let (method, targets, indices) = scattering(draw, width);
+    let values = &hard::bits(&mut draw.rng, rules.value, indices.len() * width);
+    let case = Case { gpu: draw.gpu, route: draw.route, rules, width, values };
+    if draw.rng.u8(..3) == 0 {
+        let mut offsets = draw.offsets(indices.len());
+        offsets.truncate((draw.most / width).max(1));
+        typed.check_by_segment(&case, &offsets);
+    } else {
+        typed.check_by_index(
+            &case,
+            method,
+            &hard::bits(&mut draw.rng, rules.result, targets * width),
+            &indices,
+        );
+    }
 }
 
 fn count(draw: &mut Draw) {

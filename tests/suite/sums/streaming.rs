@@ -3,13 +3,14 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use rankfold::sum::{Max, Mean, Number, Sum};
+use rankfold::sum::{Max, Mean, Number, Reduction, Sum};
 use rankfold::unstable::{self, Options};
 use rankfold::{Context, Error, IndexSum, SegmentCount, wgpu};
 
 use super::drive::{self, Method, Updates};
-use super::generate::{self, Terms};
-use super::oracle::{self, Oracle};
+use super::generate;
+use super::oracle;
+use crate::hard::Terms;
 use crate::support::{Route, assert_same_bits, open, portable_options};
 
 const BINDING_WORDS: usize = 1 << 12;
@@ -23,7 +24,7 @@ fn small_bindings() -> &'static Context {
     &GPU
 }
 
-fn check_streamed<T: Number, R: Oracle<T>>(
+fn check_streamed<T: Number, R: Reduction<T>>(
     method: Method,
     indices: &[u32],
     values: &[T],

@@ -15,6 +15,7 @@ use std::task::Poll;
 
 use rankfold::{Context, Element, Result, wgpu};
 
+use crate::exact::{Layout, from_bits};
 use crate::support::{assert_same_bits, digest};
 
 #[derive(Clone, Copy, Debug)]
@@ -52,9 +53,11 @@ macro_rules! stops {
 }
 
 pub const STOPS: &[Stop] = {
-    use rankfold::sum::{Max, Mean, Min, Sum};
+    use rankfold::sum::{ArgMax, Max, Mean, Min, Sum};
+    use rankfold::{bf16, f16};
     stops![
         order::sort,
+        order::sort_halves,
         order::sort_pairs,
         order::argsort_along_an_axis,
         order::argsort_segments,
@@ -74,13 +77,24 @@ pub const STOPS: &[Stop] = {
         sums::by_segment::<f32, Min>,
         sums::by_segment::<u32, Max>,
         sums::count_by_segment,
-        trim::stack::<12>,
-        trim::stack::<300>,
+        sums::any_by_index::<f64, Sum, f64>,
+        sums::any_by_index::<i64, ArgMax, u32>,
+        sums::any_by_index::<f16, Min, f16>,
+        sums::any_by_segment::<bf16, Mean, f64>,
+        sums::any_by_segment::<i32, Sum, i64>,
+        trim::stack::<u16, u16, 12>,
+        trim::stack::<f32, f32, 300>,
+        trim::stack::<f64, f64, 300>,
+        trim::stack::<f16, f32, 7>,
+        trim::scaled_stack,
         trim::clipped_stack,
-        trim::rolling::<8>,
-        trim::rolling::<101>,
-        trim::filter,
-        trim::segments,
+        trim::rolling::<f32, f32, 8>,
+        trim::rolling::<f32, f64, 101>,
+        trim::rolling::<i64, i64, 101>,
+        trim::filter::<u8, u8>,
+        trim::filter::<f64, f64>,
+        trim::segments::<f32, f32>,
+        trim::segments::<f64, f32>,
     ]
 };
 
@@ -114,6 +128,18 @@ impl Call<'_> {
             from_bits(mixed ^ mixed >> 32)
         };
         (0..len as u64).map(value).collect()
+    }
+
+    /// Any integers, or floats that are mostly of like size, with a few of any size or none.
+    fn numbers<T: Element>(self, len: usize) -> Vec<T> {
+        let layout = Layout::of::<T>();
+        let near_one = (layout.top_field() / 2 - 7) << layout.fraction_bits();
+        self.values(len, |bits| match bits.rotate_left(24) {
+            any if !layout.is_float() || bits % 97 == 0 => from_bits(any),
+            any => {
+                from_bits(any & layout.sign() | (near_one + any % (12 << layout.fraction_bits())))
+            }
+        })
     }
 
     /// Segments of growing length, one of them empty and the last about half of all.

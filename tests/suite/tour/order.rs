@@ -1,6 +1,6 @@
 //! The tour's sorts, ranks and top-k.
 
-use rankfold::{Argsort, Rank, RankSort, Result, Shape, Sort, SortPairs, Ties, TopK};
+use rankfold::{Argsort, Rank, RankSort, Result, Shape, Sort, SortPairs, Ties, TopK, f16};
 
 use super::Call;
 use crate::order::oracle::{self, Direction, Layout, TestKey};
@@ -42,6 +42,15 @@ pub async fn sort(call: Call<'_>) -> Result<u64> {
 pub async fn rank_sort(call: Call<'_>) -> Result<u64> {
     let sort = RankSort::<i32>::new(call.gpu);
     sort_in_place!(call, sort, keys(call, call.len.min(2100)), Direction::UP)
+}
+
+pub async fn sort_halves(call: Call<'_>) -> Result<u64> {
+    sort_in_place!(
+        call,
+        Sort::new(call.gpu).descending(),
+        keys::<f16>(call, call.len),
+        Direction::DOWN
+    )
 }
 
 pub async fn sort_pairs(call: Call<'_>) -> Result<u64> {

@@ -2,12 +2,17 @@
 
 use std::future::ready;
 
-use rankfold::sum::{IndexReduce, Number, SegmentReduce, Sum};
+use rankfold::sum::{
+    Gives, IndexReduce, IndexReduceOf, Number, Reduction, SegmentReduce, SegmentReduceOf, Sum,
+};
 use rankfold::unstable::{self, knobs, tuned};
-use rankfold::{Context, Element, IndexCount, IndexSum, Result, SegmentCount};
+use rankfold::{
+    Context, Element, IndexCount, IndexSum, IndexSumOf, PartialTotals, Result, SegmentCount, Value,
+};
 
 use super::{Call, Way};
-use crate::sums::oracle::{self, Oracle};
+use crate::sums::oracle::{self, bits};
+use crate::sums::rules::Rules;
 
 /// As floats they are finite, of either sign, and a few are subnormal.
 fn numbers<T: Element>(call: Call, len: usize) -> Vec<T> {
@@ -20,7 +25,9 @@ fn indices(call: Call) -> (usize, Vec<u32>) {
     (targets, call.values(call.len, |bits| ((bits >> 40) as u32 % targets as u32) >> (bits % 8)))
 }
 
-pub async fn by_index<T: Number, R: Oracle<T>, const WIDTH: usize>(call: Call<'_>) -> Result<u64> {
+pub async fn by_index<T: Number, R: Reduction<T>, const WIDTH: usize>(
+    call: Call<'_>,
+) -> Result<u64> {
     let (gpu, reduce) = (call.gpu, IndexReduce::<T, R>::new(call.gpu).width(WIDTH));
     let (targets, indices) = indices(call);
     let (old, values) = (numbers(call, targets * WIDTH), numbers(call, call.len * WIDTH));
@@ -34,6 +41,38 @@ pub async fn by_index<T: Number, R: Oracle<T>, const WIDTH: usize>(call: Call<'_
         results = gpu.read_async(&arrays.0).await?;
     }
     Ok(call.expect(&results, &oracle::by_index::<T, R>(&old, &indices, &values, WIDTH)))
+}
+
+pub async fn any_by_index<T: Value, R: Gives<T, O>, O: Value>(call: Call<'_>) -> Result<u64> {
+    let (gpu, reduce) = (call.gpu, IndexReduceOf::<T, R, O>::new(call.gpu).skip_nan());
+    let (targets, indices) = indices(call);
+    let (old, values) = (call.numbers(targets), call.numbers(call.len));
+    let mut results = old.clone();
+    if call.is_on_slices() {
+        reduce.run_async(&mut results, &indices, &values).await?;
+    } else {
+        let arrays = (gpu.upload(&old)?, gpu.upload(&indices)?, gpu.upload(&values)?);
+        let record = |encoder: &mut _| reduce.record(encoder, &arrays.0, &arrays.1, &arrays.2);
+        call.record(reduce.prepare_async(call.len, targets), record).await?;
+        results = gpu.read_async(&arrays.0).await?;
+    }
+    let rules = Rules { skips_nan: true, ..Rules::of::<T, R, O>() };
+    Ok(call.expect(&bits(&results), &rules.by_index(&bits(&old), &indices, &bits(&values), 1)))
+}
+
+pub async fn any_by_segment<T: Value, R: Gives<T, O>, O: Value>(call: Call<'_>) -> Result<u64> {
+    let (gpu, reduce) = (call.gpu, SegmentReduceOf::<T, R, O>::new(call.gpu));
+    let (offsets, values) = (call.offsets(), call.numbers(call.len));
+    let results = if call.is_on_slices() {
+        reduce.run_async(&offsets, &values).await?
+    } else {
+        let arrays = (gpu.upload(&offsets)?, gpu.upload(&values)?, gpu.zeros(offsets.len() - 1)?);
+        let record = |encoder: &mut _| reduce.record(encoder, &arrays.0, &arrays.1, &arrays.2);
+        call.record(reduce.prepare_async(call.len, arrays.2.len()), record).await?;
+        gpu.read_async(&arrays.2).await?
+    };
+    Ok(call
+        .expect(&bits(&results), &Rules::of::<T, R, O>().by_segment(&offsets, &bits(&values), 1)))
 }
 
 pub async fn count_by_index(call: Call<'_>) -> Result<u64> {
@@ -70,7 +109,7 @@ pub async fn planned(call: Call<'_>) -> Result<u64> {
     Ok(call.expect(&sums, &oracle::by_index::<f32, Sum>(&old, &indices, &values, 1)))
 }
 
-pub async fn by_segment<T: Number, R: Oracle<T>>(call: Call<'_>) -> Result<u64> {
+pub async fn by_segment<T: Number, R: Reduction<T>>(call: Call<'_>) -> Result<u64> {
     let (gpu, reduce) = (call.gpu, SegmentReduce::<T, R>::new(call.gpu));
     let (offsets, values) = (call.offsets(), numbers(call, call.len));
     let results = if call.is_on_slices() {
@@ -105,6 +144,11 @@ pub async fn every_path(gpu: &Context) {
         sum.run_async(&mut sums, &indices, &values).await.unwrap();
         call.expect(&sums, &oracle::by_index::<f32, Sum>(&old, &indices, &values, 67));
     }
+    let (call, mut totals) = (call(gpu, 9000), PartialTotals::new(9000, 1).unwrap());
+    let (indices, values) = (indices(call).1, call.numbers::<f64>(call.len));
+    IndexSumOf::<f64>::new(gpu).accumulate_async(&mut totals, &indices, &values).await.unwrap();
+    let expected = Rules::of::<f64, Sum, f64>().by_index(&[0; 9000], &indices, &bits(&values), 1);
+    call.expect(&bits::<f64>(&totals.sums().unwrap()), &expected);
     let ran = format!("{:?}", unstable::compiled(gpu));
     let has_ranges = gpu.device().limits().max_compute_invocations_per_workgroup >= 512;
     assert_eq!(ran.contains("RangeAdd"), has_ranges);

@@ -1,6 +1,9 @@
 //! The tour's trimmed statistics.
 
-use rankfold::{Edge, ImageFilter, Result, Rolling, SegmentStatistic, Shape, Stack};
+use rankfold::{
+    Edge, Element, ImageFilterOf, Result, RollingOf, Rounded, SegmentStatisticOf, Shape, Stack,
+    StackOf, Value,
+};
 
 use super::Call;
 use crate::support::digest;
@@ -8,13 +11,13 @@ use crate::trim::oracle::{self, Average, Cut, Window};
 
 const TRIMMED: Average = Average::Trimmed(Cut::Fractions(0.2, 0.15));
 
-/// The results and counts of a `Stack`, `Rolling` or `ImageFilter`.
+/// The results and counts of a stack, a rolling window or an image filter.
 macro_rules! outputs {
     ($call:expr, $operation:expr, $samples:expr, $dimensions:expr, $len:expr) => {{
         let (call, gpu, operation) = ($call, $call.gpu, $operation.min_count(1));
         let shape = Shape::new($dimensions[0], $dimensions[1], $dimensions[2]);
         if call.is_on_slices() {
-            let (mut results, mut counts) = (vec![0.0; $len], vec![0; $len]);
+            let (mut results, mut counts) = (bytemuck::zeroed_vec($len), vec![0; $len]);
             operation.run_into_async($samples, shape, &mut results, Some(&mut counts)).await?;
             (results, counts)
         } else {
@@ -28,29 +31,47 @@ macro_rules! outputs {
     }};
 }
 
-/// Asks the oracle about some 500 results. Only those of integer samples are `exact`, and digested.
+/// Asks the oracle about some 200 results.
 #[track_caller]
-fn expect(
+fn expect<T: Element, O: Element>(
     call: Call,
-    (results, counts): (Vec<f32>, Vec<u32>),
+    (results, counts): (Vec<O>, Vec<u32>),
     average: Average,
-    exact: bool,
-    samples_of: impl Fn(usize) -> Vec<f32>,
+    samples_of: impl Fn(usize) -> Vec<Option<T>>,
 ) -> u64 {
-    for at in (0..results.len()).step_by((results.len() / 500) | 1) {
+    for at in (0..results.len()).step_by((results.len() / 200) | 1) {
         let expected = average.of(&samples_of(at), Some(1));
-        assert_eq!(expected.accepts(results[at], exact), Ok(()), "result {at} of {call:?}");
+        assert_eq!(expected.accepts(results[at]), Ok(()), "result {at} of {call:?}");
         assert_eq!(counts[at] as usize, expected.count, "count {at} of {call:?}");
     }
-    digest(&counts) ^ if exact { digest(&results) } else { 0 }
+    digest(&counts) ^ digest(&results)
 }
 
-pub async fn stack<const FRAMES: usize>(call: Call<'_>) -> Result<u64> {
+pub async fn stack<T: Value, O: Rounded<T>, const FRAMES: usize>(call: Call<'_>) -> Result<u64> {
     let dimensions = [1, FRAMES, call.len.div_ceil(FRAMES)];
+    let samples = call.numbers::<T>(dimensions.iter().product());
+    let outputs = outputs!(
+        call,
+        StackOf::<T, O>::new(call.gpu, TRIMMED),
+        &samples,
+        dimensions,
+        dimensions[2]
+    );
+    Ok(expect(call, outputs, TRIMMED, |at| oracle::line(&samples, dimensions, at)))
+}
+
+/// A driver must not fuse the product and the sum.
+pub async fn scaled_stack(call: Call<'_>) -> Result<u64> {
+    let dimensions = [call.len.div_ceil(24), 24, 1];
     let samples = call.values(dimensions.iter().product(), |bits| bits as u16);
-    let outputs =
-        outputs!(call, Stack::new(call.gpu, TRIMMED), &samples, dimensions, dimensions[2]);
-    Ok(expect(call, outputs, TRIMMED, true, |at| oracle::line(&samples, dimensions, at)))
+    let scale = call.values(24, |bits| (bits >> 40) as f32 / 9e6);
+    let offset = Vec::from_iter(scale.iter().map(|scale| scale * -30_000.0));
+    let stack = Stack::new(call.gpu, TRIMMED).scale(&scale).offset(&offset);
+    let outputs = outputs!(call, stack, &samples, dimensions, dimensions[0]);
+    let scaled = |at: usize, frame: usize| {
+        Some(f32::from(samples[24 * at + frame]) * scale[frame] + offset[frame])
+    };
+    Ok(expect(call, outputs, TRIMMED, |at| (0..24).map(|frame| scaled(at, frame)).collect()))
 }
 
 pub async fn clipped_stack(call: Call<'_>) -> Result<u64> {
@@ -62,33 +83,34 @@ pub async fn clipped_stack(call: Call<'_>) -> Result<u64> {
     });
     let outputs =
         outputs!(call, Stack::new(call.gpu, clipped), &samples, dimensions, dimensions[0]);
-    Ok(expect(call, outputs, clipped, false, |at| oracle::line(&samples, dimensions, at)))
+    Ok(expect(call, outputs, clipped, |at| oracle::line(&samples, dimensions, at)))
 }
 
-pub async fn rolling<const WINDOW: usize>(call: Call<'_>) -> Result<u64> {
+pub async fn rolling<T: Value, O: Rounded<T>, const WINDOW: usize>(call: Call<'_>) -> Result<u64> {
     let average = Average::Winsorized(Cut::Counts(1, 2));
-    let (dimensions, samples) = ([1, call.len, 1], call.values(call.len, |bits| bits as i16));
-    let rolling = Rolling::new(call.gpu, WINDOW, average);
+    let (dimensions, samples) = ([1, call.len, 1], call.numbers::<T>(call.len));
+    let rolling = RollingOf::<T, O>::new(call.gpu, WINDOW, average);
     let outputs = outputs!(call, rolling, &samples, dimensions, call.len);
     let window = Window::trailing(WINDOW, Edge::Missing);
-    Ok(expect(call, outputs, average, true, |at| window.at(&samples, dimensions, at)))
+    Ok(expect(call, outputs, average, |at| window.at(&samples, dimensions, at)))
 }
 
-pub async fn filter(call: Call<'_>) -> Result<u64> {
+pub async fn filter<T: Value, O: Rounded<T>>(call: Call<'_>) -> Result<u64> {
     let side = (call.len / 3).isqrt();
     let dimensions = [side, side + 1, 3];
-    let samples = call.values(dimensions.iter().product(), |bits| bits as u8);
-    let filter = ImageFilter::new(call.gpu, [3, 5], Average::Median);
+    let samples = call.numbers::<T>(dimensions.iter().product());
+    let filter = ImageFilterOf::<T, O>::new(call.gpu, [2, 4], Average::Median);
     let outputs = outputs!(call, filter, &samples, dimensions, samples.len());
-    let window = Window::centered([3, 5], Edge::Symmetric);
-    Ok(expect(call, outputs, Average::Median, true, |at| window.at(&samples, dimensions, at)))
+    let window = Window::centered([2, 4], Edge::Symmetric);
+    Ok(expect(call, outputs, Average::Median, |at| window.at(&samples, dimensions, at)))
 }
 
-pub async fn segments(call: Call<'_>) -> Result<u64> {
-    let (gpu, statistic) = (call.gpu, SegmentStatistic::new(call.gpu, TRIMMED));
-    let (offsets, samples) = (call.offsets(), call.values(call.len, |bits| bits as u16));
+pub async fn segments<T: Value, O: Rounded<T>>(call: Call<'_>) -> Result<u64> {
+    let (gpu, statistic) =
+        (call.gpu, SegmentStatisticOf::<T, O>::new(call.gpu, TRIMMED).min_count(1));
+    let (offsets, samples) = (call.offsets(), call.numbers::<T>(call.len));
     let len = offsets.len() - 1;
-    let mut outputs = (vec![0.0; len], vec![0; len]);
+    let mut outputs = (bytemuck::zeroed_vec(len), vec![0; len]);
     if call.is_on_slices() {
         statistic.run_into_async(&offsets, &samples, &mut outputs.0, Some(&mut outputs.1)).await?;
     } else {
@@ -101,5 +123,5 @@ pub async fn segments(call: Call<'_>) -> Result<u64> {
         outputs = (gpu.read_async(&results).await?, gpu.read_async(&counts).await?);
     }
     let segment = |at: usize| &samples[offsets[at] as usize..offsets[at + 1] as usize];
-    Ok(expect(call, outputs, TRIMMED, true, |at| segment(at).iter().map(|&x| x.into()).collect()))
+    Ok(expect(call, outputs, TRIMMED, |at| segment(at).iter().copied().map(Some).collect()))
 }

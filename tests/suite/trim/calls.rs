@@ -2,11 +2,16 @@
 
 use std::fmt::Debug;
 
-use rankfold::{Context, ImageFilter, Result, Rolling, SegmentStatistic, Shape, Stack};
+use rankfold::{
+    Context, Element, ImageFilterOf, Result, RollingOf, Rounded, SegmentStatisticOf, Shape, StackOf,
+};
 
 use super::oracle::{self, Average, Expected, Window};
 use super::samples::TestSample;
+use crate::exact::from_bits;
 use crate::support::{Guarded, ROUTES, Route, assert_same_bits, submit, wait};
+
+const UNWRITTEN: u64 = 0xa5a5_a5a5_a5a5_a5a5;
 
 #[derive(Clone, Debug)]
 pub enum Sets {
@@ -23,7 +28,19 @@ pub struct Call {
     pub min_count: Option<usize>,
 }
 
-pub type Outputs = (Vec<f32>, Vec<u32>);
+pub type Outputs<O = f32> = (Vec<O>, Vec<u32>);
+
+impl Sets {
+    /// How many samples they need.
+    pub fn samples(&self) -> usize {
+        match self {
+            Self::Stacks(dimensions)
+            | Self::Rolling(dimensions, _)
+            | Self::Image(dimensions, _) => dimensions.iter().product(),
+            Self::Segments(offsets) => offsets[offsets.len() - 1] as usize,
+        }
+    }
+}
 
 pub fn shape([outer, len, inner]: [usize; 3]) -> Shape {
     Shape::new(outer, len, inner)
@@ -41,16 +58,16 @@ macro_rules! with_operation {
             }};
         }
         match $call.sets {
-            Sets::Stacks(dimensions) => counted!(Stack::new($gpu, $call.average), dimensions),
+            Sets::Stacks(dimensions) => counted!(StackOf::new($gpu, $call.average), dimensions),
             Sets::Rolling(dimensions, Window { size: [_, len], before, edge }) => {
-                let trailing = Rolling::new($gpu, len, $call.average).edge(edge);
+                let trailing = RollingOf::new($gpu, len, $call.average).edge(edge);
                 counted!(
                     if before[1] + 1 == len { trailing } else { trailing.centered() },
                     dimensions
                 )
             }
             Sets::Image(dimensions, Window { size, edge, .. }) => {
-                counted!(ImageFilter::new($gpu, size, $call.average).edge(edge), dimensions)
+                counted!(ImageFilterOf::new($gpu, size, $call.average).edge(edge), dimensions)
             }
             Sets::Segments(_) => $otherwise,
         }
@@ -60,7 +77,7 @@ macro_rules! with_operation {
 /// Runs an operation by a route. The arguments before the outputs are given for slices and arrays.
 macro_rules! by_route {
     ($route:expr, $gpu:expr, $len:expr, $operation:expr, ($($host:expr),*), ($($device:expr),*)) => {{
-        let (mut results, mut counts) = (vec![-1.0; $len], vec![u32::MAX; $len]);
+        let (mut results, mut counts) = (vec![from_bits(UNWRITTEN); $len], vec![u32::MAX; $len]);
         match $route {
             Route::Blocking => $operation.run_into($($host,)* &mut results, Some(&mut counts))?,
             Route::Async => wait($operation.run_into_async($($host,)* &mut results, Some(&mut counts)))?,
@@ -100,11 +117,20 @@ impl Call {
         gpu: &Context,
         route: Route,
         samples: &[T],
-    ) -> Result<Outputs> {
+    ) -> Result<Outputs<T::Mean>> {
+        self.run_as(gpu, route, samples)
+    }
+
+    pub fn run_as<T: TestSample, O: Rounded<T>>(
+        &self,
+        gpu: &Context,
+        route: Route,
+        samples: &[T],
+    ) -> Result<Outputs<O>> {
         let len = self.results();
         if let Sets::Segments(offsets) = &self.sets {
-            let new = SegmentStatistic::new(gpu, self.average);
-            let operation = self.min_count.into_iter().fold(new, SegmentStatistic::min_count);
+            let new = SegmentStatisticOf::new(gpu, self.average);
+            let operation = self.min_count.into_iter().fold(new, SegmentStatisticOf::min_count);
             return by_route!(
                 route,
                 gpu,
@@ -136,16 +162,16 @@ impl Call {
         &self,
         gpu: &Context,
         samples: &[T],
-    ) -> Result<(Outputs, usize)> {
+    ) -> Result<(Outputs<T::Mean>, usize)> {
         let (mut results, mut counts) =
-            (vec![-1.0; self.results()], vec![u32::MAX; self.results()]);
+            (vec![from_bits(UNWRITTEN); self.results()], vec![u32::MAX; self.results()]);
         let mut reads = 0;
         let read = |start: usize, band: &mut [T]| -> Result<()> {
             band.copy_from_slice(&samples[start..][..band.len()]);
             reads += 1;
             Ok(())
         };
-        let write = |start: usize, band: &[f32], band_counts: &[u32]| {
+        let write = |start: usize, band: &[T::Mean], band_counts: &[u32]| {
             assert!(counts[start..][..band.len()].iter().all(|&count| count == u32::MAX));
             results[start..][..band.len()].copy_from_slice(band);
             counts[start..][..band.len()].copy_from_slice(band_counts);
@@ -161,7 +187,7 @@ impl Call {
     }
 
     /// The samples of result `index`.
-    pub fn set<T: TestSample>(&self, samples: &[T], index: usize) -> Vec<f32> {
+    pub fn set<T: TestSample>(&self, samples: &[T], index: usize) -> Vec<Option<T>> {
         match &self.sets {
             Sets::Stacks(dimensions) => oracle::line(samples, *dimensions, index),
             Sets::Rolling(dimensions, window) | Sets::Image(dimensions, window) => {
@@ -169,22 +195,27 @@ impl Call {
             }
             Sets::Segments(offsets) => {
                 let segment = &samples[offsets[index] as usize..offsets[index + 1] as usize];
-                segment.iter().map(|&sample| sample.into()).collect()
+                segment.iter().copied().map(Some).collect()
             }
         }
     }
 
     /// Compares every `step`th result, and the last, with the oracle.
-    pub fn verify<T: TestSample>(&self, samples: &[T], outputs: &Outputs, step: usize) {
+    pub fn verify<T: TestSample, O: Element>(
+        &self,
+        samples: &[T],
+        outputs: &Outputs<O>,
+        step: usize,
+    ) {
         let len = self.results();
         for index in (0..len).step_by(step).chain(len.checked_sub(1)) {
             let expected = self.average.of(&self.set(samples, index), self.min_count);
-            assert_result(&expected, outputs, index, T::EXACT, self);
+            assert_result(&expected, outputs, index, self);
         }
     }
 
     /// All three routes must give the same bits, which must be right.
-    pub fn check<T: TestSample>(&self, gpu: &Context, samples: &[T]) -> Outputs {
+    pub fn check<T: TestSample>(&self, gpu: &Context, samples: &[T]) -> Outputs<T::Mean> {
         let [first, others @ ..] = ROUTES.map(|route| self.run(gpu, route, samples).unwrap());
         self.verify(samples, &first, 1);
         for other in others {
@@ -196,14 +227,13 @@ impl Call {
 }
 
 #[track_caller]
-pub fn assert_result(
-    expected: &Expected,
-    outputs: &Outputs,
+pub fn assert_result<T: Element, O: Element>(
+    expected: &Expected<T>,
+    outputs: &Outputs<O>,
     index: usize,
-    exact: bool,
     what: impl Debug,
 ) {
-    if let Err(difference) = expected.accepts(outputs.0[index], exact) {
+    if let Err(difference) = expected.accepts(outputs.0[index]) {
         panic!("result {index} is {difference}, of {what:?}");
     }
     assert_eq!(outputs.1[index] as usize, expected.count, "count {index} of {what:?}");

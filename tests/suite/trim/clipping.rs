@@ -17,9 +17,7 @@ fn check<T: TestSample>(dimensions: [usize; 3], (low, high): (f64, f64), samples
         let [tight, loose] =
             [0.99999, 1.00001].map(|by| Average::Clipped(low * by, high * by).of(&stack, Some(2)));
         if tight == loose {
-            outputs
-                .iter()
-                .for_each(|outputs| assert_result(&tight, outputs, index, T::EXACT, &call));
+            outputs.iter().for_each(|outputs| assert_result(&tight, outputs, index, &call));
             checked += 1;
         }
     }
@@ -44,6 +42,20 @@ fn clipping_matches_the_oracle() {
                 check(dimensions, sigmas, &(0..len).map(|_| noise() * size).collect::<Vec<_>>());
             }
         }
+        let mut noise =
+            |size: f64| Vec::from_iter((0..len).map(|_| f64::from(heavy_tailed(&mut rng)) * size));
+        check(dimensions, (3.0, 2.1), &Vec::from_iter(noise(1e-9).iter().map(|x| 151.2 + x)));
+        check(dimensions, (1.3, 3.0), &noise(1e140));
+        check(
+            dimensions,
+            (3.0, 3.0),
+            &Vec::from_iter(noise(99.0).iter().map(|&x| (1 << 62) + x as i64)),
+        );
+        check(
+            dimensions,
+            (3.0, 3.0),
+            &Vec::from_iter(noise(1.0).into_iter().map(rankfold::f16::from_f64)),
+        );
         for kind in [0, 3, 4] {
             check(dimensions, (2.9, 2.9), &samples::floats(&mut rng, len, kind, true));
         }

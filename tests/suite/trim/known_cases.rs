@@ -23,7 +23,7 @@ fn cut(low: usize, high: usize) -> Average {
 
 /// The results must end with `ending`, to about six digits.
 #[track_caller]
-fn assert_ends<T: TestSample>(call: &Call, samples: &[T], ending: &[f32]) {
+fn assert_ends<T: TestSample<Mean = f32>>(call: &Call, samples: &[T], ending: &[f32]) {
     for gpu in methods() {
         let (results, _) = call.check(&gpu, samples);
         for (result, expected) in results[results.len() - ending.len()..].iter().zip(ending) {
@@ -61,7 +61,7 @@ fn a_hundred_frames_stored_pixel_after_pixel_keep_their_middle() {
 #[test]
 fn a_huge_value_is_forgotten_once_the_window_has_passed() {
     let call = Call::new(Sets::Rolling([1, 7, 1], Window::trailing(2, Edge::Missing)), cut(0, 0));
-    assert_ends(&call, &[1e35, 1e17, 1.0, 2.0, 3.0, 4.0, 5.0], &[1.5, 2.5, 3.5, 4.5]);
+    assert_ends(&call, &[1e35f32, 1e17, 1.0, 2.0, 3.0, 4.0, 5.0], &[1.5, 2.5, 3.5, 4.5]);
 }
 
 #[test]
@@ -131,8 +131,8 @@ fn a_window_may_be_longer_than_the_data() {
             Average::Median,
         )
     };
-    assert_ends(&median(2), &[1.0, 2.0], &[2.0, 1.0]);
-    assert_ends(&median(1), &[2.0], &[2.0]);
+    assert_ends(&median(2), &[1f32, 2.0], &[2.0, 1.0]);
+    assert_ends(&median(1), &[2f32], &[2.0]);
 }
 
 #[test]

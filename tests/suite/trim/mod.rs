@@ -1,5 +1,6 @@
 //! Trimmed statistics.
 
+pub mod any_type;
 mod bad_input;
 mod bands;
 pub mod calls;

@@ -1,6 +1,8 @@
 //! Pads, sorts and averages, in the plainest way. The benchmark checks its results with this too.
 
-use rankfold::{Edge, Statistic, Trim};
+use rankfold::{Edge, Element, Statistic, Trim};
+
+use crate::exact::{self, Layout, bits_of};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Cut {
@@ -32,17 +34,19 @@ impl From<Average> for Statistic {
 }
 
 /// The values whose mean is the result, in order, and the count to report.
-#[derive(Debug, Default, PartialEq)]
-pub struct Expected {
-    averaged: Vec<f64>,
+#[derive(Debug, PartialEq)]
+pub struct Expected<T> {
+    averaged: Vec<T>,
     pub count: usize,
 }
 
 impl Average {
-    pub fn of(self, samples: &[f32], min_count: Option<usize>) -> Expected {
-        let mut sorted: Vec<f64> =
-            samples.iter().filter(|x| !x.is_nan()).map(|&x| x.into()).collect();
-        sorted.sort_unstable_by(f64::total_cmp);
+    pub fn of<T: Element>(self, samples: &[Option<T>], min_count: Option<usize>) -> Expected<T> {
+        let layout = Layout::of::<T>();
+        let mut sorted = Vec::from_iter(
+            samples.iter().flatten().copied().filter(|&x| !layout.is_nan(bits_of(x))),
+        );
+        sorted.sort_by_cached_key(|&x| layout.rank(bits_of(x)));
         let present = sorted.len();
         let share = |fraction: f64| (fraction * present as f64).floor() as usize;
         let (low, high) = match self {
@@ -54,12 +58,12 @@ impl Average {
             Self::Clipped(..) => (0, 0),
         };
         if present < min_count.unwrap_or(samples.len()) || low + high >= present {
-            return Expected::default();
+            return Expected { averaged: vec![], count: 0 };
         }
         let kept = &sorted[low..present - high];
         let averaged = match self {
             Self::Winsorized(_) => {
-                sorted.iter().map(|x| x.clamp(kept[0], kept[kept.len() - 1])).collect()
+                (0..present).map(|at| sorted[at.clamp(low, present - high - 1)]).collect()
             }
             Self::Clipped(low, high) => clipped(kept, low, high),
             _ => kept.to_vec(),
@@ -73,12 +77,20 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn clipped(sorted: &[f64], low: f64, high: f64) -> Vec<f64> {
-    let mut left: Vec<f64> = sorted.iter().copied().filter(|x| x.is_finite()).collect();
+fn clipped<T: Element>(sorted: &[T], low: f64, high: f64) -> Vec<T> {
+    // An `f64` cannot tell 64-bit integers apart, but can their distances from one of them.
+    let layout = Layout::of::<T>();
+    let rank = |x: T| layout.rank(bits_of(x));
+    let place = |&x: &T| match layout.is_float() {
+        true => exact::nearest(&exact::total(&[x]), 1),
+        false => (rank(x) - rank(sorted[sorted.len() / 2])) as f64,
+    };
+    let places = Vec::from_iter(sorted.iter().map(place));
+    let mut left: Vec<f64> = places.iter().copied().filter(|x| x.is_finite()).collect();
     let mut bounds = 0.0..=0.0;
     for _ in 0..5 {
         if left.is_empty() {
-            return left;
+            return vec![];
         }
         let median = (left[(left.len() - 1) / 2] + left[left.len() / 2]) / 2.0;
         let centre = mean(&left);
@@ -86,37 +98,25 @@ fn clipped(sorted: &[f64], low: f64, high: f64) -> Vec<f64> {
         bounds = median - low * deviation..=median + high * deviation;
         left.retain(|x| bounds.contains(x));
     }
-    sorted.iter().copied().filter(|x| bounds.contains(x)).collect()
+    sorted.iter().zip(places).filter(|(_, place)| bounds.contains(place)).map(|(&x, _)| x).collect()
 }
 
-impl Expected {
-    /// Checks a result against the promised accuracy, which for integer samples is `exact`.
-    pub fn accepts(&self, result: f32, exact: bool) -> Result<(), String> {
-        let mean = mean(&self.averaged);
-        let right = if mean.is_nan() {
-            result.to_bits() == 0x7fc0_0000
-        } else if exact || mean.is_infinite() {
-            result.to_bits() == (mean as f32 + 0.0).to_bits()
+impl<T: Element> Expected<T> {
+    /// A result must be the exact mean, rounded once.
+    pub fn accepts<O: Element>(&self, result: O) -> Result<(), String> {
+        let mean: O = exact::nearest(&exact::total(&self.averaged), self.averaged.len() as u64);
+        let is_right = bits_of(result) == bits_of(mean);
+        if is_right {
+            Ok(())
         } else {
-            let size =
-                self.averaged.iter().map(|x| x.abs()).sum::<f64>() / self.averaged.len() as f64;
-            let range = self.averaged[0]..=self.averaged[self.averaged.len() - 1];
-            let error = (f64::from(result) - mean).abs();
-            range.contains(&result.into()) && error <= size * 2f64.powi(-20) + 2f64.powi(-126)
-        };
-        if right { Ok(()) } else { Err(format!("{result:e}, not {mean:e} (count {})", self.count)) }
+            Err(format!("{result:?}, not {mean:?} (count {})", self.count))
+        }
     }
 }
 
 /// The samples of line `line` of an `[outer, len, inner]` array.
-pub fn line<T: Copy + Into<f32>>(
-    samples: &[T],
-    [_, len, inner]: [usize; 3],
-    line: usize,
-) -> Vec<f32> {
-    (0..len)
-        .map(|step| samples[(line / inner * len + step) * inner + line % inner].into())
-        .collect()
+pub fn line<T: Element>(samples: &[T], [_, len, inner]: [usize; 3], line: usize) -> Vec<Option<T>> {
+    (0..len).map(|step| Some(samples[(line / inner * len + step) * inner + line % inner])).collect()
 }
 
 /// A window of `size` whose first sample is `before` its result, down and across.
@@ -137,12 +137,12 @@ impl Window {
     }
 
     /// The window of result `index` of a `[height, width, channels]` array.
-    pub fn at<T: Copy + Into<f32>>(
+    pub fn at<T: Element>(
         self,
         samples: &[T],
         dimensions: [usize; 3],
         index: usize,
-    ) -> Vec<f32> {
+    ) -> Vec<Option<T>> {
         let [height, width, channels] = dimensions;
         let padded = |axis: usize, centre: usize, len: usize| -> Vec<Option<usize>> {
             let first = centre as i64 - self.before[axis] as i64;
@@ -152,9 +152,13 @@ impl Window {
             padded(0, index / channels / width, height),
             padded(1, index / channels % width, width),
         );
-        let fill = if let Edge::Constant(value) = self.edge { value } else { f32::NAN };
+        let fill = if let Edge::Constant(value) = self.edge {
+            Some(exact::nearest(&exact::total(&[value]), 1))
+        } else {
+            None
+        };
         let sample =
-            |(y, x): (usize, usize)| samples[(y * width + x) * channels + index % channels].into();
+            |(y, x): (usize, usize)| Some(samples[(y * width + x) * channels + index % channels]);
         rows.iter().flat_map(|y| columns.iter().map(|&x| y.zip(x).map_or(fill, sample))).collect()
     }
 

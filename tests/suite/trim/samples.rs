@@ -1,24 +1,30 @@
 //! Seeded samples and statistics, with every awkward kind among them.
 
 use fastrand::Rng;
-use rankfold::{Edge, Sample};
+use rankfold::{Edge, Value, bf16, f16};
 
 use super::oracle::{Average, Cut};
+use crate::exact::{Layout, from_bits};
+use crate::hard;
 
 pub const EDGES: [Edge; 6] =
     [Edge::Missing, Edge::Symmetric, Edge::Mirror, Edge::Nearest, Edge::Wrap, Edge::Constant(7.0)];
 
-pub trait TestSample: Sample + Into<f32> {
-    const EXACT: bool;
-
-    fn draw(rng: &mut Rng, len: usize) -> Vec<Self>;
+pub trait TestSample: PartialEq + Value {
+    fn draw(rng: &mut Rng, len: usize) -> Vec<Self> {
+        hard::bits(rng, Layout::of::<Self>(), len).into_iter().map(from_bits).collect()
+    }
 }
+
+macro_rules! others {
+    ($($type:ty),*) => { $(impl TestSample for $type {})* };
+}
+
+others!(i8, u32, i32, u64, i64, f16, bf16, f64);
 
 macro_rules! integers {
     ($($type:ident),*) => {$(
         impl TestSample for $type {
-            const EXACT: bool = true;
-
             fn draw(rng: &mut Rng, len: usize) -> Vec<Self> {
                 let ends = [$type::MIN, $type::MAX, $type::MAX - 1, 0];
                 let tied = rng.usize(..3) == 0;
@@ -31,8 +37,6 @@ macro_rules! integers {
 integers!(u8, u16, i16);
 
 impl TestSample for f32 {
-    const EXACT: bool = false;
-
     fn draw(rng: &mut Rng, len: usize) -> Vec<Self> {
         let (kind, spoiled) = (rng.usize(..FLOAT_KINDS), rng.bool());
         floats(rng, len, kind, spoiled)

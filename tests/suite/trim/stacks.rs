@@ -4,8 +4,8 @@ use fastrand::Rng;
 use rankfold::unstable::{knobs::trim as knobs, tuned};
 use rankfold::{Context, Shape, Stack, Trim};
 
-use super::calls::{Call, Sets, assert_result, shape};
-use super::oracle::{self, Average, Cut};
+use super::calls::{Call, Sets};
+use super::oracle::{Average, Cut};
 use super::samples::{self, FLOAT_KINDS, TestSample, for_each_type};
 use crate::support::{Route, portable, submit};
 
@@ -64,7 +64,7 @@ fn a_stack_far_past_a_loop_cap_is_right() {
 }
 
 #[test]
-fn every_kind_of_float_is_within_the_bound_by_every_method() {
+fn every_kind_of_float_is_exact_by_every_method() {
     let mut rng = Rng::with_seed(3);
     let sorting = tuned(portable(), &[(knobs::NETWORK_DEPTH, 0), (knobs::SELECT_DEPTH, 0)]);
     for (gpu, depth) in [(portable(), 8), (portable(), 64), (portable(), 200), (&sorting, 600)] {
@@ -97,31 +97,8 @@ fn a_fraction_cuts_what_an_f64_product_does_of_every_count() {
     }
 }
 
-fn check_calibrated<T: TestSample>(rng: &mut Rng, dimensions: [usize; 3]) {
-    let [outer, depth, inner] = dimensions;
-    // Powers of two make a fused and an unfused product agree.
-    let scale: Vec<f32> = (0..depth).map(|_| [1.0, -1.0, 2.0, 4.0][rng.usize(..4)]).collect();
-    let offset: Vec<f32> = (0..depth).map(|_| rng.f32() * 10.0 + 1.0).collect();
-    let samples: Vec<T> = T::draw(rng, outer * depth * inner);
-    let average = samples::average(rng, depth);
-    let stack = Stack::new(portable(), average).scale(&scale).offset(&offset).min_count(1);
-    let mut outputs = (vec![0.0; outer * inner], vec![0; outer * inner]);
-    stack.run_into(&samples, shape(dimensions), &mut outputs.0, Some(&mut outputs.1)).unwrap();
-    for index in 0..outer * inner {
-        let line =
-            oracle::line(&samples, dimensions, index).into_iter().zip(scale.iter().zip(&offset));
-        let line: Vec<f32> =
-            line.map(|(sample, (scale, offset))| sample * scale + offset).collect();
-        assert_result(&average.of(&line, Some(1)), &outputs, index, false, (average, dimensions));
-    }
-}
-
 #[test]
-fn each_frame_takes_its_scale_and_offset() {
-    let mut rng = Rng::with_seed(4);
-    for dimensions in [[1, 7, 45], [30, 12, 1], [2, 300, 3]] {
-        for_each_type!(check_calibrated(&mut rng, dimensions));
-    }
+fn a_scale_and_an_offset_each_work_alone() {
     let mean = Stack::<u8>::new(portable(), Trim::counts(0, 0));
     assert_eq!(mean.clone().scale(&[0.5, 3.0]).run(&[2, 3], Shape::flat(2)).unwrap(), [5.0]);
     assert_eq!(mean.offset(&[0.5, 3.0]).run(&[2, 3], Shape::flat(2)).unwrap(), [4.25]);

@@ -92,7 +92,7 @@ fn every_edge_folds_many_times_on_both_axes() {
 }
 
 #[test]
-fn every_kind_of_float_is_within_the_bound_in_a_walk() {
+fn every_kind_of_float_is_exact_in_a_walk() {
     let mut rng = Rng::with_seed(2);
     let sets = Sets::Rolling([1, 200, 1], Window::trailing(101, Edge::Wrap));
     for kind in 0..FLOAT_KINDS {

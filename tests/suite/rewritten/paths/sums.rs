@@ -6,9 +6,9 @@ use rankfold::sum::Sum;
 use rankfold::unstable::{knobs, tuned};
 
 use super::{RANGE_ADD, RANGE_SPLIT, SCATTER, gpu, told};
+use crate::hard::{TERMS, Terms};
 use crate::order::spreads::drawn;
 use crate::sums::drive::{self, Method, Updates, ranging};
-use crate::sums::generate::{TERMS, Terms};
 use crate::sums::oracle;
 use crate::support::{ROUTES, assert_same_bits};
 
