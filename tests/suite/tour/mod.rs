@@ -102,7 +102,7 @@ pub const STOPS: &[Stop] = {
 pub const LENGTHS: [usize; 3] = [27, 1000, 18_000];
 
 /// The digest of [`whole`], on every device and by every way.
-pub const DIGEST: u64 = 14_665_671_974_711_675_980;
+pub const DIGEST: u64 = 2_184_414_945_752_161_225;
 
 pub async fn whole(gpu: &Context, way: Way<'_>) -> u64 {
     let mut digests = Vec::new();
@@ -133,7 +133,7 @@ impl Call<'_> {
     /// Any integers, or floats that are mostly of like size, with a few of any size or none.
     fn numbers<T: Element>(self, len: usize) -> Vec<T> {
         let layout = Layout::of::<T>();
-        let near_one = (layout.top_field() / 2 - 7) << layout.fraction_bits();
+        let near_one = (layout.top_field() / 2).saturating_sub(7) << layout.fraction_bits();
         self.values(len, |bits| match bits.rotate_left(24) {
             any if !layout.is_float() || bits % 97 == 0 => from_bits(any),
             any => {

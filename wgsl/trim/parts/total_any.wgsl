@@ -11,8 +11,9 @@ struct Total {
     missed: u32,
 }
 
+// Never below the first digit, since a total may be added to digits.
 fn scale_of(range: Range) -> i32 {
-    return max(number_in(range.lowest).exponent, number_in(range.highest).exponent) - 31;
+    return max(max(number_in(range.lowest).exponent, number_in(range.highest).exponent) - 31, -i32(FRACTION_BITS));
 }
 
 fn is_exact(total: Total, scale: i32) -> bool {
