@@ -3,6 +3,7 @@
 
 //#import lib/numbers
 
+// A variable is zeroed when its function is entered, so give a rare sum in digits a function of its own.
 struct Digits {
     words: array<u32, DIGITS>,
     // Only the digits from `first` below `end` can be other than zero.

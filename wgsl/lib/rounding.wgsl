@@ -52,6 +52,13 @@ fn divided(number: Precise, count: u32) -> Precise {
     return normalized(number.sign, vec4u(whole, 0u, 0u, remainder | pending | number.rest), exponent);
 }
 
+// `bits` without the last 1 to 32, ties to even.
+fn rounded_off(bits: u32, dropped: u32) -> u32 {
+    let kept = (bits >> 1u) >> (dropped - 1u);
+    // The dropped bits as a fraction of 2^32. An odd number tips an exact half upward.
+    return kept + u32(((bits << (32u - dropped)) | (kept & 1u)) > 0x80000000u);
+}
+
 // The bits of the nearest f32, ties to even.
 fn rounded(number: Precise) -> u32 {
     // The exponent field of the leading bit, which is bit 31.
@@ -61,10 +68,7 @@ fn rounded(number: Precise) -> u32 {
     if biased >= 255 { return number.sign | INFINITY_BITS; }
     if dropped > 32u { return number.sign; }
 
-    let bits = number.high | u32((number.low | number.rest) != 0u);
-    let kept = (bits >> 1u) >> (dropped - 1u);
-    // The dropped bits as a fraction of 2^32. An odd mantissa tips an exact half upward.
-    let up = ((bits << (32u - dropped)) | (kept & 1u)) > 0x80000000u;
+    let mantissa = rounded_off(number.high | u32((number.low | number.rest) != 0u), dropped);
     // The mantissa's leading bit, and any carry out of it, add to the exponent.
-    return number.sign | ((u32(max(biased, 1) - 1) << 23u) + kept + u32(up));
+    return number.sign | ((u32(max(biased, 1) - 1) << 23u) + mantissa);
 }

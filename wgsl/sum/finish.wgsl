@@ -17,18 +17,23 @@ var<storage, read> cells: array<u32>;
 var<storage, read> owners: array<u32>;
 
 //#if ANY_DIGITS
-fn finished(cell: u32, reached: u32, previous: Value) -> Value {
-    var total = Total();
-    let first = firstTrailingBit(reached | SIGN_BIT) * WORDS_A_BIT;
-    let end = min((firstLeadingBit(reached | 1u) + 1u) * WORDS_A_BIT, params.digits);
-    for (var word = first; word < end; word++) {
-        total.words[params.first_digit + word] = cells[word * params.cell_count + cell];
+// `total` is that of the thread's last cell: zeroing only its digits in use is much quicker than making another.
+fn finished(total: ptr<function, Total>, cell: u32, reached: u32, previous: Value) -> Value {
+    for (var digit = (*total).first; digit < (*total).end; digit++) {
+        (*total).words[digit] = 0u;
     }
-    if first < end { note_digits(&total, params.first_digit + first, params.first_digit + end); }
-    total.infinities = cells[params.digits * params.cell_count + cell];
-    total.terms = 1u;
-    if has_count() { total.terms = cells[(params.digits + 1u) * params.cell_count + cell]; }
-    return result(&total, previous, 0u);
+    let of_digits = reached & low_bits((params.digits + WORDS_A_BIT - 1u) / WORDS_A_BIT);
+    let first = firstTrailingBit(of_digits | SIGN_BIT) * WORDS_A_BIT;
+    let end = min((firstLeadingBit(of_digits | 1u) + 1u) * WORDS_A_BIT, params.digits);
+    for (var word = first; word < end; word++) {
+        (*total).words[params.first_digit + word] = cells[word * params.cell_count + cell];
+    }
+    (*total).end = 0u;
+    if first < end { note_digits(total, params.first_digit + first, params.first_digit + end); }
+    (*total).infinities = cells[params.digits * params.cell_count + cell];
+    (*total).terms = 1u;
+    if has_count() { (*total).terms = cells[(params.digits + 1u) * params.cell_count + cell]; }
+    return result(total, previous, 0u);
 }
 //#else
 // A word that was never reached is not in the cache, so another is read in its place.
@@ -38,7 +43,7 @@ fn word_of(cell: u32, reached: u32, word: u32) -> u32 {
     return select(0u, cells[read * params.cell_count + cell], is_reached);
 }
 
-fn finished(cell: u32, reached: u32, previous: Value) -> Value {
+fn finished(total: ptr<function, Total>, cell: u32, reached: u32, previous: Value) -> Value {
     var count = 0u;
 //#if TOTAL_F32
     if has_count() { count = cells[WORDS * params.cell_count + cell]; }
@@ -57,23 +62,22 @@ fn finished(cell: u32, reached: u32, previous: Value) -> Value {
         if attempt.is_right { return attempt.bits; }
     }
 //#endif
-    var total = Total();
     //#unroll
     for (var word = 0u; word < WORDS; word++) {
-        total[word] = word_of(cell, reached, word);
+        (*total)[word] = word_of(cell, reached, word);
     }
-    return result(&total, previous, count);
+    return result(total, previous, count);
 }
 //#endif
 
-fn finish(cell: u32, reached: u32) {
+fn finish(total: ptr<function, Total>, cell: u32, reached: u32) {
     var element = cell;
     if params.owned != 0u {
         let row = cell / params.width;
         if owners[row] == NONE { return; }
         element = cell + (owners[row] - row) * params.width;
     }
-    store_result(element, finished(cell, reached, previous_result(element)));
+    store_result(element, finished(total, cell, reached, previous_result(element)));
 }
 
 fn kernel(group: u32, thread: u32) {
@@ -81,7 +85,8 @@ fn kernel(group: u32, thread: u32) {
     var reached = ALL_BITS;
     if HAS_DIGITS && params.owned == 0u && params.cell_count >= MANY_CELLS { reached = cells[params.words * params.cell_count]; }
     let end = min((group + 1u) * params.turns * THREADS, params.cell_count);
+    var total = Total();
     for (var cell = group * params.turns * THREADS + thread; cell < end; cell += THREADS) {
-        finish(cell, reached);
+        finish(&total, cell, reached);
     }
 }

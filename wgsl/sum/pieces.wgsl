@@ -23,7 +23,7 @@ fn deposit_run(cell: u32, run: Run) {
         let place = narrow.base + EXPONENT_TO_PLACE;
         let shift = place & 31u;
         let words = vec3u(narrow.low << shift, shifted_in(narrow.high, narrow.low, shift), spread(i32(narrow.high), shift).y);
-        deposit(cell, i32(place >> 5u), as_digits(words));
+        deposit(cell, place >> 5u, as_digits(words));
         return;
     }
 //#endif

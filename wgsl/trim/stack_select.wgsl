@@ -26,7 +26,7 @@ var<workgroup> bins: array<atomic<u32>, 256u * STACKS>;
 var<workgroup> missing: array<atomic<u32>, STACKS>;
 var<workgroup> shares: array<u32, THREADS>;
 var<workgroup> searches: array<array<Search, 2>, STACKS>;
-var<workgroup> totals: array<Total, THREADS>;
+var<workgroup> totals: array<Total, THREADS / 2u>;
 
 var<private> team: u32;
 var<private> member: u32;
@@ -116,6 +116,22 @@ fn share_inside(start: u32, range: Range) {
     share_digits(&digits, team);
 }
 
+// Only the first member gets it. Going by halves saves workgroup memory, and so leaves room for another workgroup.
+fn team_total(own: Total, thread: u32) -> Total {
+    var total = own;
+    if member >= TEAM / 2u { totals[thread - THREADS / 2u] = total; }
+    workgroupBarrier();
+    if member < TEAM / 2u { totals[thread] = plus_total(total, totals[thread]); }
+    workgroupBarrier();
+    if member == 0u {
+        total = Total();
+        for (var other = team; other < THREADS / 2u; other += STACKS) {
+            total = plus_total(total, totals[other]);
+        }
+    }
+    return total;
+}
+
 fn kernel(group: u32, thread: u32) {
     team = thread % STACKS;
     member = thread / STACKS;
@@ -136,7 +152,7 @@ fn kernel(group: u32, thread: u32) {
     var total = Total();
     let steps = search_steps();
     // After the steps that count, one more adds f32. A stack that fits the team's registers is loaded only once.
-    for (var step = 0u; step < steps + u32(!ANY_TYPE); step++) {
+    for (var step = 0u; step < steps + u32(!ANY_TYPE && params.rule.finish != FINISH_MIDDLE); step++) {
         // Every thread goes round as often: FXC would take the barriers after a varying loop for varying too.
         for (var first = 0u; first < params.stacks.depth; first += SLOTS * TEAM) {
             if (step == 0u) | (params.stacks.depth > SLOTS * TEAM) {
@@ -184,16 +200,14 @@ fn kernel(group: u32, thread: u32) {
         if is_inside(range, sample) { total = plus(total, sample, scale); }
     }
 //#endif
-    if !is_exact(total, scale) && needs_sum(range) {
-        share_inside(start, range);
-        total = spoiled(Total());
-    }
-    totals[thread] = total;
-    workgroupBarrier();
-    if member == 0u && stack < params.stacks.count {
-        for (var other = 1u; other < TEAM; other++) {
-            total = plus_total(total, totals[other * STACKS + team]);
+    if params.rule.finish != FINISH_MIDDLE {
+        if !is_exact(total, scale) && needs_sum(range) {
+            share_inside(start, range);
+            total = spoiled(Total());
         }
+        total = team_total(total, thread);
+    }
+    if member == 0u && stack < params.stacks.count {
         write_mean(stack, cut, range, total, vec2u(low.ties - low.rank, high.rank + 1u), number_of_total(total, scale));
     }
 }

@@ -130,37 +130,34 @@ fn kept_in(kept: Kept, chunk: u32) -> u32 {
 }
 
 // Most chunks have one exponent, and their samples can then be added as they are.
-struct ChunkSum {
-    is_even: bool,
-    sum: Number,
+fn is_even_chunk(chunk: u32) -> bool {
+    return is_even(quad_in(chunk, 0u)[0], quad_in(chunk, 7u)[3]);
 }
 
-fn chunk_sum(chunk: u32, mask: u32) -> ChunkSum {
-    var ends: Range;
+fn even_chunk_sum(chunk: u32, mask: u32) -> Number {
     var wrapped = Sample();
     //#unroll
     for (var quad = 0u; quad < 8u; quad++) {
         let four = quad_in(chunk, quad);
-        if quad == 0u { ends.lowest = four[0]; }
-        ends.highest = four[3];
         //#unroll
         for (var i = 0u; i < 4u; i++) {
             wrapped = select(wrapped, wrapping_sum(wrapped, four[i]), (mask & (1u << (4u * quad + i))) != 0u);
         }
     }
-    return ChunkSum(is_even(ends.lowest, ends.highest), even_sum(ends.lowest, countOneBits(mask), wrapped));
+    return even_sum(quad_in(chunk, 0u)[0], countOneBits(mask), wrapped);
 }
 
 fn kept_total(kept: Kept, scale: i32) -> Total {
     var total = Total();
     for (var chunk = kept.low.chunk; chunk <= kept.high.chunk && is_exact(total, scale); chunk++) {
         var mask = kept_in(kept, chunk);
-        let own = chunk_sum(chunk, mask);
-        if own.is_even {
-            total = plus_number(total, own.sum, scale);
+        if is_even_chunk(chunk) {
+            total = plus_number(total, even_chunk_sum(chunk, mask), scale);
         } else {
-            for (; mask != 0u; mask &= mask - 1u) {
-                total = plus(total, sample_in(chunk, firstTrailingBit(mask)), scale);
+            while mask != 0u {
+                let bit = firstLeadingBit(mask);
+                total = plus(total, sample_in(chunk, bit), scale);
+                mask ^= 1u << bit;
             }
         }
         total = carried(total);
@@ -171,9 +168,8 @@ fn kept_total(kept: Kept, scale: i32) -> Total {
 fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
     for (var chunk = kept.low.chunk; chunk <= kept.high.chunk; chunk++) {
         let mask = kept_in(kept, chunk);
-        let own = chunk_sum(chunk, mask);
-        if own.is_even {
-            add_long_number(digits, own.sum);
+        if is_even_chunk(chunk) {
+            add_long_number(digits, even_chunk_sum(chunk, mask));
             continue;
         }
         // Four at a time, to stay within a driver's limit on loops.

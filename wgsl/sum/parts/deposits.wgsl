@@ -40,14 +40,30 @@ fn deposit_total(cell: u32, total: ptr<function, Total>) {
 //#endif
 
 //#if HAS_DIGITS
-// Adds signed amounts to a digit and the two above it. Digits below the cell's first get nothing.
-fn deposit(cell: u32, first_digit: i32, amounts: vec3u) {
+// Adds signed amounts to a word and the two above it.
+fn deposit(cell: u32, first_word: u32, amounts: vec3u) {
     var rest = amounts;
-    for (var digit = first_digit; (rest.x | rest.y | rest.z) != 0u && digit < i32(cell_digits()); digit++) {
+    var word = first_word;
+//#if ANY_DIGITS
+    let slot = slot_of(cell, word);
+    if claims(slot, word * params.cell_count + cell) {
+        //#unroll
+        for (var i = 0u; i < 3u; i++) {
+            var carried = 0u;
+            if rest.x != 0u { carried = carry(atomicAdd(&slot_words[i * TABLE_LEN + slot], rest.x), rest.x); }
+            rest = with_carry(rest, carried);
+        }
+        word += SPAN;
+        rest.x = select(0u, rest.x, word < cell_digits());
+    }
+    add_global(cell, word, rest);
+//#else
+    for (; (rest.x | rest.y | rest.z) != 0u && word < DIGITS; word++) {
         var carried = 0u;
-        if rest.x != 0u { carried = carry(join(cell, u32(digit), rest.x), rest.x); }
+        if rest.x != 0u { carried = carry(join(cell, word, rest.x), rest.x); }
         rest = with_carry(rest, carried);
     }
+//#endif
 }
 
 fn deposit_infinities(cell: u32, seen: u32) {
@@ -58,7 +74,11 @@ fn deposit_infinities(cell: u32, seen: u32) {
 }
 
 fn deposit_count(cell: u32, terms: u32) {
+//#if ANY_DIGITS
+    if has_count() { deposit(cell, cell_digits() + 1u, vec3u(terms, 0u, 0u)); }
+//#else
     if has_count() { join(cell, cell_digits() + 1u, terms); }
+//#endif
 }
 //#endif
 
@@ -79,13 +99,19 @@ fn deposit_value(cell: u32, bits: Value, position: u32) {
 
 fn deposit_total(cell: u32, total: ptr<function, Total>) {
     for (var digit = 0u; digit < DIGITS; digit++) {
-        deposit(cell, i32(digit), vec3u((*total)[digit], 0u, 0u));
+        deposit(cell, digit, vec3u((*total)[digit], 0u, 0u));
     }
     deposit_infinities(cell, (*total)[DIGITS]);
 }
 //#endif
 
 //#if ANY_DIGITS
+// A cell lacks the digits that cannot change its result.
+fn deposit_digits(cell: u32, first_digit: u32, amounts: vec3u) {
+    let word = first_digit - params.first_digit;
+    if word < params.digits && any(amounts != vec3u()) { deposit(cell, word, amounts); }
+}
+
 fn deposit_value(cell: u32, value: Value, position: u32) {
     if is_skipped(value) { return; }
     deposit_count(cell, 1u);
@@ -95,13 +121,16 @@ fn deposit_value(cell: u32, value: Value, position: u32) {
         return;
     }
     let amounts = amounts_of(number);
-    deposit(cell, i32(amounts.digit - params.first_digit), amounts.words);
+    // The two words below a short type's first digit get nothing.
+    let below = params.first_digit - min(amounts.digit, params.first_digit);
+    let words = select(select(amounts.words, vec3u(amounts.words.yz, 0u), below == 1u), vec3u(amounts.words.z, 0u, 0u), below > 1u);
+    deposit_digits(cell, amounts.digit + below, words);
 }
 
 fn deposit_total(cell: u32, total: ptr<function, Total>) {
     deposit_count(cell, (*total).terms);
     for (var digit = (*total).first; digit < (*total).end; digit++) {
-        deposit(cell, i32(digit - params.first_digit), vec3u((*total).words[digit], 0u, 0u));
+        deposit_digits(cell, digit, vec3u((*total).words[digit], 0u, 0u));
     }
     deposit_infinities(cell, (*total).infinities);
 }

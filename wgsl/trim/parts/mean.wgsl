@@ -1,38 +1,35 @@
-// Writes the mean of the kept samples, exact and rounded once, and the number of samples that it stands for.
+// The mean of the kept samples, from their range and their quick total.
 //
-// The quick total nearly always holds their sum. Where it does not, they are added again in digits, by the
-// importer's `fn add_kept(digits: ptr<function, Digits>, kept: Kept)`.
+// That total nearly always holds their sum. Where it does not, they are added again in digits, by the importer's
+// `fn add_kept(digits: ptr<function, Digits>, kept: Kept)`.
 
 //#import lib/digits
-//#import lib/results
-//#import trim/parts/rule
+//#import trim/parts/outputs
 //#if ANY_TYPE
 //#import trim/parts/total_any
 //#else
 //#import trim/parts/total_f32
 //#endif
 
-struct Params {
-    result: Format,
-    counted: u32,
-}
-
-var<storage, read_write> counts: array<u32>;
-
 // What a quick total has room for.
 const MOST_TERMS = 65535u;
+
+fn sum_in_digits(kept: Kept, range: Range, copies: vec2u) -> Number {
+    var digits = Digits();
+    add_kept(&digits, kept);
+    for (var end = 0u; end < 2u; end++) {
+        add_long_number(&digits, copies_of(number_in(select(range.lowest, range.highest, end == 1u)), copies[end]));
+    }
+    return number_of_digits(&digits);
+}
 
 // The kept samples are those of `total`, and so many `copies` more of each end of the range. Neither counts
 // unless the range needs a sum.
 fn write_mean(index: u32, cut: Cut, range: Range, total: Total, copies: vec2u, kept: Kept) {
-    if params.counted != 0u {
-        let all_count = params.rule.finish != FINISH_KEPT_MEAN && cut.kept != 0u;
-        counts[params.counts_at + index] = select(cut.kept, cut.present, all_count);
-    }
-    let is_winsorized = params.rule.finish == FINISH_WINSORIZED_MEAN;
-    let ends = copies + select(vec2u(), vec2u(cut.low, cut.present - cut.low - cut.kept), is_winsorized);
+    write_count(index, cut);
+    let ends = copies + select(vec2u(), vec2u(cut.low, cut.present - cut.low - cut.kept), is_winsorized());
     let is_summed = needs_sum(range) & (cut.kept != 0u);
-    var count = select(cut.kept, cut.present, is_winsorized);
+    var count = select(cut.kept, cut.present, is_winsorized());
     var sum = Number();
     var is_known = true;
     if is_summed {
@@ -45,10 +42,10 @@ fn write_mean(index: u32, cut: Cut, range: Range, total: Total, copies: vec2u, k
         is_known = is_exact(whole, scale) & (count <= MOST_TERMS);
     }
 //#if !ANY_TYPE
-    if is_known & is_same_format(params.result, F32) {
+    if is_known & gives_f32() {
         var mean = select(NAN_BITS, f32_mean_of_ends(range), cut.kept != 0u);
         if is_summed { mean = f32_mean(sum, count); }
-        atomicStore(&results[params.results_at + index], mean);
+        write_f32(index, mean);
         return;
     }
 //#endif
@@ -58,13 +55,6 @@ fn write_mean(index: u32, cut: Cut, range: Range, total: Total, copies: vec2u, k
         sum.infinities = select(BOTH_INFINITIES, sum.infinities | number_in(range.highest).infinities, cut.kept != 0u);
         count = 1u;
     }
-    if !is_known {
-        var digits = Digits();
-        add_kept(&digits, kept);
-        for (var end = 0u; end < 2u; end++) {
-            add_long_number(&digits, copies_of(number_in(select(range.lowest, range.highest, end == 1u)), ends[end]));
-        }
-        sum = number_of_digits(&digits);
-    }
-    store_raw_result(index, nearest(number_over(sum, count, params.result), params.result));
+    if !is_known { sum = sum_in_digits(kept, range, ends); }
+    write_quotient(index, sum, count);
 }

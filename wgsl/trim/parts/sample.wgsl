@@ -40,7 +40,9 @@ fn number_in(sample: Sample) -> Number {
 }
 
 fn is_finite(range: Range) -> bool {
-    return (number_in(range.lowest).infinities | number_in(range.highest).infinities) == 0u;
+    let infinity = raw_infinity(params.value).y + SIGN_BIT;
+    let sizes = vec2u(range.lowest.y, range.highest.y);
+    return !is_float(params.value) | all(max(sizes, ~sizes & vec2u(own_bits(params.value).y)) < vec2u(infinity));
 }
 //#else
 alias Sample = u32;

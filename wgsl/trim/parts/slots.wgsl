@@ -1,6 +1,6 @@
 // The keys in a thread's registers, which the generated `sort_slots` puts in order.
 
-//#import trim/parts/mean
+//#import trim/parts/rule
 
 struct Params {
     // How far each slot's sample is from the first of its stack or window.

@@ -3,6 +3,7 @@
 // The network sorts one word of each key. The upper words give those of both cuts, and unless one ties across its
 // cut, that says which samples are kept. Otherwise each cut's lower word takes another sort.
 
+//#import trim/parts/mean
 //#import trim/parts/slots
 
 const LAST_SLOT_KEY = 0x7fffffff;
@@ -78,7 +79,7 @@ fn write_statistic_of_slots(index: u32, start: u32, absent: u32) {
         // Its ends are not kept, and so cannot stand in for what is cut.
         let around = Range(Sample(ALL_BITS, words.x - 1u), Sample(0u, words.y + 1u));
         if cut.kept == 0u { break; }
-        if params.value.exponent_bits == 11u && params.rule.finish != FINISH_WINSORIZED_MEAN && is_finite(around)
+        if params.value.exponent_bits == 11u && !is_winsorized() && is_finite(around)
             && (cut.low == 0u || word_at(cut.low - 1u) != words.x) && (last == SLOTS - 1u || word_at(last + 1u) != words.y) {
             range = around;
             break;

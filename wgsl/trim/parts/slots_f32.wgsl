@@ -1,10 +1,10 @@
 // The statistic of slots that hold the keys of f32, or with WHOLE_NUMBERS small integers. They are padded with
 // HIGHEST_KEY, which sorts after every sample that is present, and is not missing.
 
+//#import lib/digits
+//#import trim/parts/outputs
 //#import trim/parts/slots
-
-// The first slot, and the one past the last.
-alias Kept = vec2u;
+//#import trim/parts/total_f32
 
 fn sample_in(slot: i32) -> Sample {
     return select(bits_of(slot), bitcast<u32>(f32(slot)), WHOLE_NUMBERS);
@@ -18,40 +18,34 @@ fn ones_below(end: u32, word: u32) -> u32 {
     return select((1u << (count & 31u)) - 1u, ~0u, count == 32u);
 }
 
-fn kept_total(kept: Kept, scale: i32) -> Total {
+fn zero_slots_outside(first: u32, end: u32) {
     var masks: array<u32, MASK_WORDS>;
     //#unroll
     for (var i = 0u; i < MASK_WORDS; i++) {
-        masks[i] = ones_below(kept.y, i) ^ ones_below(kept.x, i);
+        masks[i] = ones_below(end, i) ^ ones_below(first, i);
     }
-    var total = Total();
-//#if WHOLE_NUMBERS
     //#unroll
     for (var i = 0u; i < SLOTS; i++) {
-        total.middle = select(total.middle, total.middle + slots[i], (masks[i / 32u] & (1u << (i % 32u))) != 0u);
+        slots[i] = select(0, slots[i], (masks[i / 32u] & (1u << (i % 32u))) != 0u);
     }
-//#else
-    //#unroll
-    for (var quad = 0u; quad < SLOT_QUADS; quad++) {
-        let mask = masks[quad / 8u] >> (4u * quad % 32u);
-        if (mask & 15u) != 0u {
-            //#unroll
-            for (var i = 0u; i < 4u; i++) {
-                let sample = select(0u, bits_of(slots[min(4u * quad + i, SLOTS - 1u)]), (mask & (1u << i)) != 0u);
-                if 4u * quad + i < SLOTS { total = plus(total, sample, scale); }
-            }
-        }
-    }
-//#endif
-    return total;
 }
 
-fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
-//#if !WHOLE_NUMBERS
-    for (var slot = kept.x; slot < kept.y; slot++) {
-        add_number(digits, number_in(bits_of(slot_at(slot))));
-    }
+fn plus_term(total: Total, term: i32, scale: i32) -> Total {
+//#if WHOLE_NUMBERS
+    return Total(0, total.middle + term, 0, 0u);
+//#else
+    return plus_unchecked(total, u32(term), scale);
 //#endif
+}
+
+fn terms_in_digits() -> Number {
+    // The slots would leave their registers if they were indexed.
+    var terms = slots;
+    var digits = Digits();
+    for (var i = 0u; i < SLOTS; i++) {
+        add_number(&digits, number_in(u32(terms[i])));
+    }
+    return number_of_digits(&digits);
 }
 
 fn write_statistic_of_slots(index: u32) {
@@ -63,9 +57,49 @@ fn write_statistic_of_slots(index: u32) {
         cut = cut_of(cut.present - below - (SLOTS - first_slot_above(HIGHEST_KEY)));
         first = below + cut.low;
     }
-    let kept = Kept(first, first + cut.kept);
-    let range = Range(sample_in(slot_at(kept.x)), sample_in(slot_at(kept.y - 1u)));
-    var total = Total();
-    if params.rule.finish != FINISH_MIDDLE || cut.kept != 1u { total = kept_total(kept, scale_of(range)); }
-    write_mean(index, cut, range, total, vec2u(), kept);
+    write_count(index, cut);
+
+    let lowest = slot_at(first);
+    if cut.kept <= 1u && gives_f32() {
+        let picked = sample_in(lowest);
+        write_f32(index, select(select(picked, 0u, picked == SIGN_BIT), NAN_BITS, cut.kept == 0u));
+        return;
+    }
+    let highest = slot_at(first + cut.kept - 1u);
+    let range = Range(sample_in(lowest), sample_in(highest));
+    let scale = scale_of(range);
+    var count = cut.kept;
+    if is_winsorized() && count > 1u {
+        //#unroll
+        for (var i = 0u; i < SLOTS; i++) {
+            slots[i] = clamp(slots[i], lowest, highest);
+        }
+        first -= cut.low;
+        count = cut.present;
+    }
+    zero_slots_outside(first, first + count);
+
+    // The key of a positive float is its bits, and the lowest of them is the finest.
+    var total = Total(0, 0, 0, fineness(range.lowest));
+    if !WHOLE_NUMBERS && lowest <= 0 {
+        //#unroll
+        for (var i = 0u; i < SLOTS; i++) {
+            slots[i] = i32(bits_of(slots[i]));
+            total.finest = max(total.finest, fineness(u32(slots[i])));
+        }
+    }
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        total = plus_term(total, slots[i], scale);
+    }
+
+    let is_known = WHOLE_NUMBERS || (is_exact(total, scale) & is_finite(range));
+    if is_known & gives_f32() {
+        write_f32(index, f32_mean_of_few(total, scale, count));
+        return;
+    }
+    var sum = number_of_total(total, scale);
+    if !is_known { sum = terms_in_digits(); }
+    if count == 0u { sum.infinities = BOTH_INFINITIES; }
+    write_quotient(index, sum, max(count, 1u));
 }

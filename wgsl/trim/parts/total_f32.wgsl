@@ -6,7 +6,7 @@
 
 const LIMB = 0xffffff;
 
-// (high * 2^24 + middle + low * 2^-24) * 2^(scale - 150). It takes 127 samples between carries.
+// (high * 2^24 + middle + low * 2^-24) * 2^(scale - 150). It takes 128 samples between carries.
 struct Total {
     low: i32,
     middle: i32,
@@ -15,9 +15,9 @@ struct Total {
     finest: u32,
 }
 
-// The greatest exponent field, unless its power of two or the finest sample would then not be a normal f32.
+// The greatest exponent field, unless the finest sample over 128 would then not be a normal f32.
 fn scale_of(range: Range) -> i32 {
-    return select(max(i32(largest_size(range) >> 23u), 48), 150, WHOLE_NUMBERS);
+    return select(max(i32(largest_size(range) >> 23u), 56), 150, WHOLE_NUMBERS);
 }
 
 fn is_exact(total: Total, scale: i32) -> bool {
@@ -28,11 +28,21 @@ fn spoiled(total: Total) -> Total {
     return Total(total.low, total.middle, total.high, ALL_BITS);
 }
 
-fn plus(total: Total, sample: Sample, scale: i32) -> Total {
+fn fineness(sample: Sample) -> u32 {
+    return 0u - 2u * sample;
+}
+
+fn plus_unchecked(total: Total, sample: Sample, scale: i32) -> Total {
     let scaled = bitcast<f32>(sample) * power_of_two(150 - scale);
     let whole = i32(scaled);
     let fraction = i32((scaled - f32(whole)) * 0x1p24f);
-    return Total(total.low + fraction, total.middle + whole, total.high, max(total.finest, 0u - 2u * sample));
+    return Total(total.low + fraction, total.middle + whole, total.high, total.finest);
+}
+
+fn plus(total: Total, sample: Sample, scale: i32) -> Total {
+    var sum = plus_unchecked(total, sample, scale);
+    sum.finest = max(sum.finest, fineness(sample));
+    return sum;
 }
 
 fn carried(total: Total) -> Total {
@@ -93,6 +103,22 @@ fn number_of_total(any_total: Total, scale: i32) -> Number {
 fn f32_mean(sum: Number, count: u32) -> u32 {
     let mean = rounded(divided(normalized_pair(sum.sign, sum.size.xy, sum.exponent), count));
     return select(mean, 0u, is_zero_number(sum));
+}
+
+// The same for up to 128 samples that have not been carried: one division is enough, and the mean is normal.
+fn f32_mean_of_few(total: Total, scale: i32, count: u32) -> u32 {
+    let floor = total.middle + (total.low >> 24u);
+    let sign = (floor >> 31u) | 1;
+    let low = total.low * sign;
+    let size = vec2u(u32(low) << 8u, u32(total.middle * sign + (low >> 24u)));
+    let words = select(size, vec2u(0u, size.x), size.y == 0u);
+    let shift = 31u - firstLeadingBit(words.y);
+    let leading = shifted_in(words.y, words.x, shift & 31u);
+    let whole = leading / count;
+    let more = 31u - firstLeadingBit(whole);
+    let bits = (whole << (more & 31u)) | min((leading - whole * count) | (words.x << (shift & 31u)), 1u);
+    let field = u32(scale) - shift - more - select(0u, 32u, size.y == 0u) + 7u;
+    return select(((field << 23u) + rounded_off(bits, 8u)) | (u32(floor) & SIGN_BIT), 0u, words.y == 0u);
 }
 
 // Of samples that need no sum. An infinite end decides it, and two give NaN.
