@@ -1,5 +1,7 @@
 //! An n-dimensional array whose element type is known only at run time.
 
+use std::fmt;
+
 use anyhow::{Context, Result, ensure};
 use bytemuck::{NoUninit, Zeroable};
 use half::f16;
@@ -9,6 +11,9 @@ use half::f16;
 pub struct Array {
     pub shape: Vec<usize>,
     pub data: Data,
+    /// Elements that are integers, by rising position, where `data` has only the nearest `f64`. So
+    /// 64-bit integers keep their digits beside NaN and infinities.
+    pub integers: Vec<(usize, i128)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +29,15 @@ pub enum Kind {
 pub enum Exact {
     Integer(i128),
     Float(f64),
+}
+
+impl fmt::Display for Exact {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Integer(integer) => write!(formatter, "{integer}"),
+            Self::Float(float) => write!(formatter, "{float:?}"),
+        }
+    }
 }
 
 /// An element type of [`Data`].
@@ -42,7 +56,7 @@ impl<T: Stored> From<Vec<T>> for Data {
     }
 }
 
-pub trait Scalar: Stored + NoUninit + Default + std::fmt::Debug {
+pub trait Scalar: Stored + NoUninit + Default + fmt::Debug {
     const KIND: Kind;
 
     fn exact(self) -> Exact;
@@ -94,7 +108,11 @@ impl Scalar for f16 {
     }
 
     fn nearest(value: Exact) -> Self {
-        f16::from_f64(f64::nearest(value))
+        // `from_f64` can round twice. Rounding to an odd `f32` first makes no false tie.
+        let wide = f64::nearest(value);
+        let narrow = wide as f32;
+        let toward_zero = narrow.to_bits() - u32::from(f64::from(narrow).abs() > wide.abs());
+        f16::from_f32(f32::from_bits(toward_zero | u32::from(f64::from(narrow) != wide)))
     }
 }
 
@@ -130,6 +148,14 @@ macro_rules! data {
             pub fn size(self) -> usize {
                 match self {
                     $(Self::$variant => size_of::<$type>(),)*
+                }
+            }
+
+            /// [`Scalar::nearest`], in this type.
+            #[inline]
+            pub fn nearest(self, value: Exact) -> Exact {
+                match self {
+                    $(Self::$variant => <$type>::nearest(value).exact(),)*
                 }
             }
 
@@ -227,7 +253,7 @@ impl Data {
 
 impl Array {
     pub fn new(shape: impl Into<Vec<usize>>, data: impl Into<Data>) -> Self {
-        let array = Self { shape: shape.into(), data: data.into() };
+        let array = Self { shape: shape.into(), data: data.into(), integers: Vec::new() };
         debug_assert_eq!(element_count(&array.shape), Some(array.data.len()));
         array
     }

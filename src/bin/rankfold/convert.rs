@@ -1,8 +1,12 @@
-//! Conversions between element types, and what they change.
+//! Conversions between element types.
 
-use crate::array::{Data, Dtype, Exact, Kind, Scalar, with_values};
+use std::borrow::Cow;
 
-/// Sort keys. Narrower types are widened.
+use bytemuck::Pod;
+
+use crate::array::{Array, Data, Dtype, Exact, Kind, Scalar, with_values};
+
+/// Sort keys. Narrower types are widened, so that each command is compiled for fewer.
 pub enum Keys {
     U32(Vec<u32>),
     I32(Vec<i32>),
@@ -12,87 +16,67 @@ pub enum Keys {
     F64(Vec<f64>),
 }
 
-/// Samples for the trimmed statistics. Other types become `f32`.
-pub enum Samples {
-    U8(Vec<u8>),
-    U16(Vec<u16>),
-    I16(Vec<i16>),
-    F32(Vec<f32>),
-}
+impl Exact {
+    pub fn is_nan(self) -> bool {
+        matches!(self, Self::Float(float) if float.is_nan())
+    }
 
-/// The values that [`Data::round_to`] changed by more than rounding.
-#[derive(Default)]
-pub struct Losses {
-    pub nan: usize,
-    pub out_of_range: usize,
-}
-
-/// Whether `value` is still the same number as a `T`.
-fn survives<T: Scalar>(value: Exact) -> bool {
-    match (value, T::nearest(value).exact()) {
-        (Exact::Integer(a), Exact::Integer(b)) => a == b,
-        (Exact::Float(a), Exact::Float(b)) => a == b || a.is_nan(),
-        (Exact::Integer(a), Exact::Float(b)) | (Exact::Float(b), Exact::Integer(a)) => {
-            b.fract() == 0.0 && b as i128 == a
+    pub fn whole(self) -> Option<i128> {
+        match self {
+            Self::Integer(integer) => Some(integer),
+            Self::Float(float) => {
+                (float.abs() < i128::MAX as f64 && float.fract() == 0.0).then_some(float as i128)
+            }
         }
+    }
+
+    /// Whether it is past the point up to which `f64` holds every integer.
+    pub fn is_long(self) -> bool {
+        f64::nearest(self).abs() >= (1u64 << 53) as f64
+    }
+
+    /// Whether it is still the same number in that type.
+    pub fn fits(self, dtype: Dtype) -> bool {
+        match (self, dtype.nearest(self)) {
+            (Self::Float(a), Self::Float(b)) => a == b || a.is_nan(),
+            (a, b) => a.whole() == b.whole(),
+        }
+    }
+}
+
+impl Dtype {
+    /// The type of a mean at this type's own width, as [`rankfold::Value::Mean`].
+    pub fn mean(self) -> Self {
+        if self.size() <= 2 || self == Self::F32 { Self::F32 } else { Self::F64 }
     }
 }
 
 impl Data {
     /// The nearest values of type `T`. Data of that type is moved, bit for bit.
     pub fn cast<T: Scalar>(self) -> Vec<T> {
-        T::take(self).unwrap_or_else(|other: Data| {
-            with_values!(other, |values| values
-                .into_iter()
-                .map(|value| T::nearest(value.exact()))
-                .collect())
-        })
+        T::take(self).unwrap_or_else(|other: Data| other.nearest())
     }
 
-    /// [`cast_to`](Self::cast_to), but an integer type takes the nearest value (ties to even)
-    /// within its range, and 0 for NaN.
-    pub fn round_to(self, dtype: Dtype) -> (Self, Losses) {
-        let mut losses = Losses::default();
-        if dtype == self.dtype() {
-            return (self, losses);
-        }
-        if dtype.kind() == Kind::Float {
-            let infinities = |data: &Self| {
-                data.exact()
-                    .filter(|value| matches!(value, Exact::Float(float) if float.is_infinite()))
-                    .count()
-            };
-            let before = infinities(&self);
-            let data = self.cast_to(dtype);
-            losses.out_of_range = infinities(&data) - before;
-            return (data, losses);
-        }
-        let values = 1i128 << (8 * dtype.size());
-        let least = if dtype.kind() == Kind::Signed { -values / 2 } else { 0 };
-        let whole = self.exact().map(|value| {
-            let whole = match value {
-                Exact::Integer(integer) => integer,
-                Exact::Float(float) => {
-                    losses.nan += usize::from(float.is_nan());
-                    float.round_ties_even() as i128
-                }
-            };
-            let clamped = whole.clamp(least, least + values - 1);
-            losses.out_of_range += usize::from(clamped != whole);
-            // The low bits, which the cast to `dtype` keeps.
-            clamped as u64
-        });
-        (Self::U64(whole.collect()).cast_to(dtype), losses)
+    fn nearest<T: Scalar>(&self) -> Vec<T> {
+        with_values!(self, |values| values.iter().map(|value| T::nearest(value.exact())).collect())
+    }
+
+    pub fn exact(&self) -> Box<dyn Iterator<Item = Exact> + '_> {
+        with_values!(self, |values| Box::new(values.iter().map(|value| value.exact())))
+    }
+
+    pub fn has_nan(&self) -> bool {
+        with_values!(@ self, values, values.iter().any(|value| value.is_nan()), F16 F32 F64; _ => false)
+    }
+
+    pub fn has_infinity(&self) -> bool {
+        with_values!(@ self, values, values.iter().any(|value| value.is_infinite()), F16 F32 F64; _ => false)
     }
 
     /// Whether there are fractions and nothing above 1, as in a picture scaled from 0 to 1.
     pub fn is_normalized(&self) -> bool {
         let values = || self.exact().map(f64::nearest);
         !values().any(|value| value > 1.0) && values().any(|value| value.fract() > 0.0)
-    }
-
-    pub fn exact(&self) -> Box<dyn Iterator<Item = Exact> + '_> {
-        with_values!(self, |values| Box::new(values.iter().map(|value| value.exact())))
     }
 
     pub fn into_keys(self) -> Keys {
@@ -105,15 +89,67 @@ impl Data {
             (Kind::Float, keys) => Keys::F32(keys.cast()),
         }
     }
+}
 
-    /// The position and the text of the first value that a `T` cannot hold.
-    pub fn first_misfit<T: Scalar>(&self) -> Option<(usize, String)> {
-        if self.dtype() == T::DTYPE {
-            return None;
+impl Array {
+    /// One axis of `number(0)`, `number(1)` and so on: 64-bit integers if all are such, or else `f64`.
+    pub fn of_numbers(len: usize, number: impl Fn(usize) -> Exact) -> Self {
+        let numbers = || (0..len).map(&number);
+        let signed = |number: Exact| number.whole()?.try_into().ok();
+        let unsigned = |number: Exact| number.whole()?.try_into().ok();
+        if let Some(data) = (numbers().map(signed).collect::<Option<_>>().map(Data::I64))
+            .or_else(|| numbers().map(unsigned).collect::<Option<_>>().map(Data::U64))
+        {
+            return Self::new([len], data);
         }
-        with_values!(self, |values| {
-            let position = values.iter().position(|value| !survives::<T>(value.exact()))?;
-            Some((position, format!("{:?}", values[position])))
-        })
+        let integers = numbers().enumerate().filter_map(|(at, number)| match number {
+            Exact::Integer(integer) => Some((at, integer)),
+            Exact::Float(_) => None,
+        });
+        let floats = Vec::from_iter(numbers().map(f64::nearest));
+        Self { integers: integers.collect(), ..Self::new([len], floats) }
+    }
+
+    pub fn exact(&self) -> Box<dyn Iterator<Item = Exact> + '_> {
+        if self.integers.is_empty() {
+            return self.data.exact();
+        }
+        let mut integers = self.integers.iter().peekable();
+        Box::new(self.data.exact().enumerate().map(move |(at, float)| {
+            let listed = integers.next_if(|&&(position, _)| position == at);
+            listed.map_or(float, |&(_, integer)| Exact::Integer(integer))
+        }))
+    }
+
+    /// The nearest values of type `T`. An integer type has 0 for NaN.
+    pub fn values<T: Scalar + Pod>(&self) -> Cow<'_, [T]> {
+        if self.data.dtype() == T::DTYPE {
+            return Cow::Borrowed(bytemuck::cast_slice(self.data.bytes()));
+        }
+        let mut values = self.data.nearest();
+        for &(at, integer) in &self.integers {
+            values[at] = T::nearest(Exact::Integer(integer));
+        }
+        Cow::Owned(values)
+    }
+
+    /// The same numbers with `f64` as the data's type, in which all types can meet.
+    pub fn into_f64(mut self) -> Self {
+        if self.data.kind() != Kind::Float {
+            let long = self.data.exact().enumerate().filter(|(_, value)| value.is_long());
+            self.integers = long.filter_map(|(at, value)| Some((at, value.whole()?))).collect();
+        }
+        Self { data: self.data.cast_to(Dtype::F64), ..self }
+    }
+
+    /// The elements of both along one axis, with no digit lost.
+    pub fn join(mut self, mut other: Self) -> Self {
+        if self.data.dtype() != other.data.dtype() {
+            (self, other) = (self.into_f64(), other.into_f64());
+        }
+        let start = self.data.len();
+        self.integers.extend(other.integers.iter().map(|&(at, integer)| (start + at, integer)));
+        with_values!(&mut self.data, |values| values.append(&mut other.data.cast()));
+        Self { shape: vec![self.data.len()], ..self }
     }
 }

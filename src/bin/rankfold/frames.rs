@@ -5,15 +5,14 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, Once, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::Pod;
 
-use crate::array::{Data, Dtype, Scalar, with_values};
+use crate::array::{Array, Data, Dtype, with_values};
 use crate::formats::{Body, Contents, Origin, Raw};
-use crate::input::{Opened, TextFlags, cannot_read, notice_rounding};
+use crate::input::{Opened, TextFlags, cannot_read};
 use crate::timing::Stage;
 use crate::{parallel, terminal};
 
@@ -24,12 +23,18 @@ const KEPT_BYTES: usize = 256 << 20;
 
 pub struct Frames {
     /// A file for each frame, or one that holds them all, one after another.
-    files: Vec<(String, Body)>,
+    files: Vec<Source>,
     pub count: usize,
     /// Of one frame.
     pub dimensions: Vec<usize>,
     pub origin: Origin,
-    rounding: Once,
+}
+
+struct Source {
+    name: String,
+    body: Body,
+    /// As [`Array::integers`].
+    integers: Vec<(usize, i128)>,
 }
 
 /// Holds the frames that had to be decoded whole, such as compressed ones.
@@ -66,58 +71,62 @@ impl Frames {
     pub fn of_files(paths: &[PathBuf], flags: &TextFlags) -> Result<Self> {
         let store = Store { room: KEPT_BYTES, ..Store::default() };
         let open = |path: &PathBuf| Opened::new(path, flags.choices(path)?);
-        let Opened { name: first, contents: Contents { shape: dimensions, body, mut origin, .. } } =
-            open(&paths[0])?;
-        let mut files = vec![(first.clone(), store.keep(body)?)];
+        let Opened {
+            name: first,
+            contents: Contents { shape: dimensions, body, integers, mut origin, .. },
+        } = open(&paths[0])?;
+        let mut files = vec![Source { name: first.clone(), body: store.keep(body)?, integers }];
         let opened = AtomicUsize::new(1);
         files.extend(parallel::try_map(paths[1..].iter(), |path| {
-            let Opened { name, contents: Contents { shape, body, .. } } = open(path)?;
+            let Opened { name, contents: Contents { shape, body, integers, .. } } = open(path)?;
             ensure!(
                 shape == dimensions,
                 "{name} has shape {shape:?}, but {first} has {dimensions:?}"
             );
             terminal::show_progress(opened.fetch_add(1, Relaxed), paths.len());
-            Ok((name, store.keep(body)?))
+            Ok(Source { name, body: store.keep(body)?, integers })
         })?);
-        origin.eight_bit &= files.iter().all(|(_, body)| body.dtype() == files[0].1.dtype());
-        Ok(Self { count: files.len(), files, dimensions, origin, rounding: Once::new() })
+        origin.eight_bit &= files.iter().all(|file| file.body.dtype() == files[0].body.dtype());
+        Ok(Self { count: files.len(), files, dimensions, origin })
     }
 
     /// The frames are along the file's first axis, which it must have.
     pub fn of_cube(Opened { name, contents }: Opened) -> Self {
-        let Contents { shape: mut dimensions, body, origin, .. } = contents;
+        let Contents { shape: mut dimensions, body, integers, origin, .. } = contents;
         let count = dimensions.remove(0);
-        Self { files: vec![(name, body)], count, dimensions, origin, rounding: Once::new() }
+        Self { files: vec![Source { name, body, integers }], count, dimensions, origin }
     }
 
     pub fn pixels(&self) -> usize {
         self.dimensions.iter().product()
     }
 
-    /// The type that all frames have, if they have the same.
-    pub fn dtype(&self) -> Option<Dtype> {
-        let dtype = self.files[0].1.dtype();
-        self.files.iter().all(|(_, body)| body.dtype() == dtype).then_some(dtype)
+    /// The type of all frames, or else the float type in which they meet.
+    pub fn dtype(&self) -> Dtype {
+        let dtypes = || self.files.iter().map(|file| file.body.dtype());
+        match self.files[0].body.dtype() {
+            first if first != Dtype::Bool && dtypes().all(|dtype| dtype == first) => first,
+            _ if dtypes().all(|dtype| dtype.mean() == Dtype::F32) => Dtype::F32,
+            _ => Dtype::F64,
+        }
     }
 
     /// Calls `work` with each band of pixels, and its samples frame after frame.
-    pub fn for_each_band<T: Scalar + Pod + Send>(
+    pub fn for_each_band(
         &self,
-        mut work: impl FnMut(Range<usize>, &[T]) -> Result<()>,
+        mut work: impl FnMut(Range<usize>, &Array) -> Result<()>,
     ) -> Result<()> {
-        let (pixels, width) = (self.pixels(), (BAND_BYTES / size_of::<T>() / self.count).max(1));
+        let (pixels, dtype) = (self.pixels(), self.dtype());
+        let width = (BAND_BYTES / dtype.size() / self.count).max(1);
         let bands = (0..pixels).step_by(width).map(|start| start..pixels.min(start + width));
         thread::scope(|scope| {
             let (send_filled, filled) = mpsc::channel();
             let (send_spent, spent) = mpsc::channel();
             let read = move || {
-                let fresh =
-                    std::iter::repeat_with(|| bytemuck::zeroed_vec(width.min(pixels) * self.count))
-                        .take(2);
-                for (band, mut samples) in bands.zip(fresh.chain(spent)) {
-                    samples.truncate(band.len() * self.count);
-                    let read = Stage::Reading.measure(|| self.read_band(&band, &mut samples));
-                    if send_filled.send(read.map(|()| (band, samples))).is_err() {
+                let fresh = std::iter::repeat_with(|| dtype.zeros(width.min(pixels) * self.count));
+                for (band, room) in bands.zip(fresh.take(2).chain(spent.into_iter().map(Ok))) {
+                    let read = Stage::Reading.measure(|| self.read_band(&band, room?));
+                    if send_filled.send(read.map(|samples| (band, samples))).is_err() {
                         break;
                     }
                 }
@@ -127,39 +136,54 @@ impl Frames {
                 let (band, samples) = band?;
                 work(band, &samples)?;
                 // After the last band, nobody takes it.
-                let _ = send_spent.send(samples);
+                let _ = send_spent.send(samples.data);
             }
             Ok(())
         })
     }
 
-    fn read_band<T: Scalar + Pod + Send>(
-        &self,
-        band: &Range<usize>,
-        samples: &mut [T],
-    ) -> Result<()> {
-        let read = |(frame, samples): (usize, &mut [T])| {
-            let ((name, body), start) = match &self.files[..] {
+    fn read_band(&self, band: &Range<usize>, mut room: Data) -> Result<Array> {
+        let (dtype, width) = (room.dtype(), band.len());
+        with_values!(&mut room, |samples| samples.truncate(width * self.count));
+        let read = |(frame, bytes): (usize, &mut [u8])| {
+            let (file, start) = match &self.files[..] {
                 [cube] => (cube, frame * self.pixels() + band.start),
                 files => (&files[frame], band.start),
             };
-            let run = start..start + band.len();
-            let data: Data = match body {
-                Body::Raw(raw) if raw.stores(T::DTYPE) => {
-                    return raw.read_into(start, samples).with_context(|| cannot_read(name));
-                }
-                Body::Raw(raw) => raw.read(run).with_context(|| cannot_read(name))?,
-                Body::Loaded(data) => with_values!(data, |values| values[run].to_vec().into()),
-            };
-            if !self.rounding.is_completed()
-                && let Some((position, value)) = data.first_misfit::<T>()
-            {
-                self.rounding.call_once(|| notice_rounding(name, start + position, &value));
-            }
-            samples.copy_from_slice(&data.cast());
-            Ok(())
+            let integers = file.read(start..start + width, dtype, bytes);
+            let mut integers = integers.with_context(|| cannot_read(&file.name))?;
+            integers.iter_mut().for_each(|(at, _)| *at += frame * width);
+            Ok(integers)
         };
-        parallel::try_map(samples.chunks_mut(band.len()).enumerate(), read).map(drop)
+        let frames = room.bytes_mut().chunks_mut(width * dtype.size()).enumerate();
+        let integers = parallel::try_map(frames, read)?.concat();
+        Ok(Array { integers, ..Array::new([self.count, width], room) })
+    }
+}
+
+impl Source {
+    /// Fills `bytes` with a run of samples as `dtype`, and gives the [`Array::integers`] among them.
+    fn read(
+        &self,
+        run: Range<usize>,
+        dtype: Dtype,
+        bytes: &mut [u8],
+    ) -> Result<Vec<(usize, i128)>> {
+        let data: Data = match &self.body {
+            Body::Raw(raw) if raw.stores(dtype) && self.integers.is_empty() => {
+                return raw.read_into(run.start, bytes).map(|()| Vec::new());
+            }
+            Body::Raw(raw) => raw.read(run.clone())?,
+            Body::Loaded(data) => with_values!(data, |values| values[run.clone()].to_vec().into()),
+        };
+        let listed = self.integers.iter().filter(|(at, _)| run.contains(at));
+        let integers = listed.map(|&(at, integer)| (at - run.start, integer)).collect();
+        let mut samples = Array { integers, ..Array::new([run.len()], data) };
+        if dtype == Dtype::F64 {
+            samples = samples.into_f64();
+        }
+        bytes.copy_from_slice(samples.data.cast_to(dtype).bytes());
+        Ok(samples.integers)
     }
 }
 

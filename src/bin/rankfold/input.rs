@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
+use bytemuck::Pod;
 
-use crate::array::{Array, Data, Exact, Kind, Scalar};
-use crate::convert::Samples;
+use crate::array::{Array, Exact, Scalar, with_values};
 use crate::formats::text::{self, Choices, Decimal};
 use crate::formats::{Contents, Format, Origin, is_standard_stream};
 use crate::terminal;
@@ -136,9 +136,9 @@ impl Opened {
     }
 
     pub fn load(self) -> Result<Input> {
-        let Contents { shape, body, origin, .. } = self.contents;
+        let Contents { shape, body, integers, origin, .. } = self.contents;
         let data = body.load().with_context(|| cannot_read(&self.name))?;
-        Ok(Input { name: self.name, array: Array::new(shape, data), origin })
+        Ok(Input { name: self.name, array: Array { integers, ..Array::new(shape, data) }, origin })
     }
 }
 
@@ -148,36 +148,23 @@ impl Input {
         Stage::Reading.measure(|| Opened::new(path, choices)?.load())
     }
 
-    /// Values as `T`. It is an error if an integer type cannot hold one, and a notice if a float cannot.
-    pub fn into_values<T: Scalar>(self) -> Result<Vec<T>> {
-        let Self { name, array: Array { data, .. }, .. } = self;
+    /// It is an error if `T` cannot hold a value.
+    pub fn into_integers<T: Scalar + Pod>(self) -> Result<Vec<T>> {
+        let Self { name, array, .. } = self;
+        if array.data.dtype() == T::DTYPE {
+            return Ok(array.data.cast());
+        }
         Stage::Reading.measure(|| {
-            if let Some((position, value)) = data.first_misfit::<T>() {
-                if T::KIND != Kind::Float {
-                    let [least, most] = [f64::MIN, f64::MAX].map(|end| T::nearest(Exact::Float(end)));
-                    bail!(
-                        "{name}: element {position} is {value}, but it must fit {}: a whole number from {least:?} to {most:?}",
-                        T::DTYPE.name()
-                    );
-                }
-                notice_rounding(&name, position, &value);
+            let misfit = array.exact().enumerate().find(|(_, value)| !value.fits(T::DTYPE));
+            if let Some((position, _)) = misfit {
+                let value = with_values!(&array.data, |values| format!("{:?}", values[position]));
+                let [least, most] = [f64::MIN, f64::MAX].map(|end| T::nearest(Exact::Float(end)));
+                bail!(
+                    "{name}: element {position} is {value}, but it must fit {}: a whole number from {least:?} to {most:?}",
+                    T::DTYPE.name()
+                );
             }
-            Ok(data.cast())
+            Ok(array.values().into())
         })
     }
-
-    pub fn into_samples(self) -> Result<Samples> {
-        Ok(match self.array.data {
-            Data::U8(samples) => Samples::U8(samples),
-            Data::U16(samples) => Samples::U16(samples),
-            Data::I16(samples) => Samples::I16(samples),
-            _ => Samples::F32(self.into_values()?),
-        })
-    }
-}
-
-pub fn notice_rounding(name: &str, position: usize, value: &str) {
-    terminal::notice(format_args!(
-        "{name}: rounding to f32 changes some values, first element {position} ({value})"
-    ));
 }

@@ -7,8 +7,10 @@ mod device;
 mod formats;
 mod frames;
 mod input;
+mod integers;
 mod output;
 mod parallel;
+mod rounding;
 mod terminal;
 mod timing;
 

@@ -8,11 +8,10 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use tempfile::NamedTempFile;
 
-use crate::array::{Array, Dtype, Kind};
-use crate::convert::Losses;
+use crate::array::{Array, Dtype};
 use crate::formats::{Format, Origin, is_standard_stream, text};
-use crate::terminal;
 use crate::timing::Stage;
+use crate::{rounding, terminal};
 
 /// The flags about writing that every command shares.
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ pub struct OutputFlags {
     /// Write the result to this file (.npy, .csv, .tsv, .txt, .png, .tif or .fits) rather than print it
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Store the result as this type, rounded to nearest
+    /// Store the result as this type, rounded to nearest; f64 or i64 keeps the digits of a wide input
     #[arg(long, value_name = "TYPE", value_parser = dtype_parser())]
     dtype: Option<Dtype>,
 }
@@ -71,6 +70,7 @@ pub struct Output {
     /// `None` for standard output.
     path: Option<PathBuf>,
     format: Format,
+    /// `None` until it is known, and for text that has the results as they come.
     dtype: Option<Dtype>,
 }
 
@@ -109,28 +109,74 @@ impl Output {
         write_together([(self, array)], origin)
     }
 
+    /// Gives a binary file this type, or its format's nearest, unless it has one already.
+    pub fn store_as(&mut self, usual: Dtype, origin: &Origin) {
+        if !matches!(self.format, Format::Text(_)) {
+            self.dtype.get_or_insert(self.format.dtype_for(usual, origin));
+        }
+    }
+
+    /// [`store_as`](Self::store_as), but in a wider type where `usual` would change an integer.
+    pub fn widen(&mut self, usual: Dtype, results: &Array, origin: &Origin) {
+        let holds = |&dtype: &Dtype| results.exact().all(|result| result.fits(dtype));
+        let is_free = self.dtype.is_none() && !matches!(self.format, Format::Text(_) | Format::Png);
+        if is_free && results.data.dtype() != usual && !holds(&usual) {
+            let wider = Dtype::number(usual.kind(), 8).into_iter().chain([
+                Dtype::I64,
+                Dtype::U64,
+                Dtype::F64,
+            ]);
+            let (dtype, rounded) = wider
+                .into_iter()
+                .find(holds)
+                .map_or((Dtype::F64, ", which rounds some"), |dtype| (dtype, ""));
+            terminal::notice(format_args!(
+                "{}: {} cannot hold every result, so they are widened to {}{rounded}; see --dtype",
+                self.name,
+                usual.name(),
+                dtype.name()
+            ));
+            self.dtype = Some(dtype);
+        }
+        self.store_as(usual, origin);
+    }
+
+    /// The results that `compute` makes for the type that is stored: `f32` in a binary file and `own` in
+    /// text, unless the user has named one. It gives that type if it can, and else all the digits it has.
+    pub fn round_once(
+        &mut self,
+        own: Dtype,
+        origin: &Origin,
+        mut compute: impl FnMut(Dtype) -> Result<Array>,
+    ) -> Result<Array> {
+        self.store_as(Dtype::F32, origin);
+        let results = compute(self.dtype.unwrap_or(own))?;
+        let data = &results.data;
+        // Only a second run can tell what the first has lost, so it is made where that may matter.
+        if data.dtype() == Dtype::F32
+            && (data.has_infinity() || self.dtype.is_some() && rounding::is_coarse(data))
+        {
+            rounding::notice_losses(&self.name, &compute(Dtype::F64)?, data);
+        }
+        Ok(results)
+    }
+
     /// The array in the type in which it is stored.
-    fn converted(&self, Array { shape, data }: Array, origin: &Origin) -> Array {
-        let dtype = self.dtype.unwrap_or_else(|| self.format.dtype_for(data.dtype(), origin));
-        let (name, type_name) = (&self.name, dtype.name());
-        if self.format == Format::Png && !origin.eight_bit && data.is_normalized() {
+    fn converted(&mut self, results: Array, origin: &Origin) -> Array {
+        self.store_as(results.data.dtype(), origin);
+        let Some(dtype) = self.dtype else { return results };
+        if dtype == results.data.dtype() && results.integers.is_empty() {
+            return results;
+        }
+        let name = &self.name;
+        if self.format == Format::Png && !origin.eight_bit && results.data.is_normalized() {
             terminal::notice(format_args!(
                 "{name}: no result is above 1 and PNG holds whole numbers, so it is all but black; use .tif or .fits"
             ));
         }
-        let (data, Losses { nan, out_of_range }) = data.round_to(dtype);
-        if nan > 0 {
-            terminal::notice(format_args!(
-                "{name}: {type_name} has no NaN, so 0 is written for {nan} of the results"
-            ));
-        }
-        if out_of_range > 0 {
-            let stored = if dtype.kind() == Kind::Float { "infinity" } else { "its nearest end" };
-            terminal::notice(format_args!(
-                "{name}: {type_name} has too small a range, so {stored} is written for {out_of_range} of the results"
-            ));
-        }
-        Array::new(shape, data)
+        let stored = rounding::round(&results, dtype);
+        rounding::notice_losses(name, &results, &stored);
+        Array::new(results.shape, stored)
     }
 
     fn write_temporary(&self, path: &Path, array: Array, origin: &Origin) -> Result<NamedTempFile> {
@@ -156,7 +202,7 @@ pub fn write_together(
     terminal::show_activity("writing");
     Stage::Writing.measure(|| {
         let (mut written, mut printed) = (Vec::new(), None);
-        for (output, array) in results {
+        for (mut output, array) in results {
             let array = output.converted(array, origin);
             if let Some(path) = output.path.clone() {
                 let temporary = output.write_temporary(&path, array, origin);

@@ -16,12 +16,13 @@ fn every_band_reaches_its_place() {
 }
 
 #[test]
-fn a_cube_is_read_frame_by_frame_with_one_notice_of_rounding() {
+fn a_cube_is_read_frame_by_frame_at_its_own_width() {
     let folder = Folder::new();
     let samples = Vec::from_iter((0..3 * 5000).map(|at| f64::from(at) + 1e-9));
     folder.save("cube.npy", &[3, 50, 100], &samples);
-    let said = folder.succeeds("stack cube.npy --median -o out.npy").stderr;
-    assert!(said.lines().count() == 1 && said.contains("cube.npy: rounding to f32"), "{said}");
+    folder.succeeds("stack cube.npy --median --dtype f64 -o out.npy");
+    assert!(folder.load::<f64>("out.npy").1 == samples[5000..10_000]);
+    assert_eq!(folder.succeeds("stack cube.npy --median -o out.npy").stderr, "");
     let middle = Vec::from_iter((5000..10_000).map(|at| at as f32));
     assert!(folder.load::<f32>("out.npy") == (vec![50, 100], middle));
 }

@@ -19,7 +19,7 @@ fn a_column_is_picked_for_one_input_or_for_each() {
         &[
             ("sort sales.csv --column amount", "0.25 2.5 NaN"),
             ("index-sum sales.csv sales.csv --column shop --column 3", "NaN 2.75"),
-            ("segments offsets.txt sales.csv --column shop", "1.0 1.0"),
+            ("segments offsets.txt sales.csv --column shop", "1 1"),
         ],
     );
     folder.save("keys.npy", &[1], &[1u8]);
@@ -33,7 +33,7 @@ fn standard_input_can_be_both_inputs() {
     let folder = folder();
     let mut command = folder.command("index-sum - - --column 2 --column 2");
     command.stdin(File::open(folder.path("sales.csv")).unwrap());
-    assert_eq!(expect_status(&mut command, 0).stdout, "0.0\n2.0\n");
+    assert_eq!(expect_status(&mut command, 0).stdout, "0\n2\n");
 }
 
 #[test]

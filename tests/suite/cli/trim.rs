@@ -107,6 +107,18 @@ fn segments_take_a_statistic_of_each_column() {
 }
 
 #[test]
+fn columns_of_later_batches_reach_their_places() {
+    let (folder, rows) = (folder(), 1 << 19);
+    let samples = Vec::from_iter((0..3 * rows).map(|at| at as u8));
+    folder.save("tall.npy", &[rows, 3], &samples);
+    folder.write("offsets.txt", "1 4 9");
+    assert_prints(
+        &folder,
+        &[("segments offsets.txt tall.npy --median --dtype u8", "6 7 8 18 19 20")],
+    );
+}
+
+#[test]
 fn empty_input_is_checked_like_any_other() {
     let folder = folder();
     folder.save::<u8>("wide.npy", &[0, 1 << 40], &[]);

@@ -30,7 +30,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { keys, order, origin, output, text }: Arguments) -> Result<()> {
     let output = output.open()?;
-    let (input, _, shape) = keys.read_to_move(&text)?;
+    let (input, _, shape, _) = keys.read_to_move(&text)?;
     let positions = with_keys!(input.array.data.into_keys(), |keys| {
         device::compute(|gpu| {
             Argsort::new(gpu)

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use rankfold::{Edge, ImageFilter, Shape};
+use rankfold::{ImageFilterOf, Rounded, Shape};
 
+use super::average::{Call, Operation, Sample, write_average};
 use super::builder::Builder;
-use super::statistic::{self, EDGE_HELP, STATISTIC, StatisticFlags, has_nan, with_samples};
-use crate::array::{Array, zeros};
-use crate::device;
+use super::statistic::{self, EDGE_HELP, EdgeFlag, STATISTIC, StatisticFlags};
+use crate::array::Exact;
 use crate::formats::Pixels;
 use crate::input::TextFlags;
 use crate::output::OutputFlags;
@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "H[xW]", value_parser = |text: &str| statistic::pair::<usize>(text, &['x', 'X']))]
     size: [usize; 2],
     #[arg(long, value_name = "E", value_parser = statistic::edge, default_value = "symmetric", help = EDGE_HELP)]
-    edge: Edge,
+    edge: EdgeFlag,
     #[command(flatten)]
     statistic: StatisticFlags,
     #[command(flatten)]
@@ -38,12 +38,14 @@ pub struct Arguments {
     text: TextFlags,
 }
 
+/// With the shape of one page.
+struct Pages<'a>(&'a Arguments, Shape);
+
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { size, edge, statistic, .. } = &arguments;
     let output = arguments.output.open()?;
     let input = arguments.text.read(&arguments.input)?;
-    let (dimensions, origin) = (input.array.shape.clone(), input.origin.clone());
-    let (height, width, channels) = match (&dimensions[..], origin.pixels) {
+    let dimensions = input.array.shape.clone();
+    let (height, width, channels) = match (&dimensions[..], input.origin.pixels) {
         (&[.., height, width, channels], Pixels::Channels)
         | (&[height, width, channels], Pixels::Unstated) => (height, width, channels),
         (&[.., height, width], Pixels::Grey) | (&[height, width], _) => (height, width, 1),
@@ -52,26 +54,33 @@ pub fn run(arguments: Arguments) -> Result<()> {
             input.name
         ),
     };
-    let shape = Shape::new(height, width, channels);
-    let (total, page_len) = (input.array.data.len(), shape.elements());
-    // An empty picture is still run, so that its flags are checked.
-    let (mut results, pages) = (zeros(total)?, total.checked_div(page_len).unwrap_or(1));
-    with_samples!(input.into_samples()?, |samples| {
-        device::compute(|gpu| {
-            let filter = ImageFilter::new(gpu, *size, statistic.statistic())
-                .edge(*edge)
-                .with_some(statistic.min_count, ImageFilter::min_count);
-            for start in (0..pages).map(|page| page * page_len) {
-                let (samples, results) =
-                    (&samples[start..][..page_len], &mut results[start..][..page_len]);
+    let pages = Pages(&arguments, Shape::new(height, width, channels));
+    let reaches_past = arguments.edge.reaches_past(arguments.size[0].max(arguments.size[1]));
+    write_average(&pages, &arguments.statistic, &input, reaches_past, (output, dimensions))
+}
+
+impl Operation for Pages<'_> {
+    fn run<T: Sample, O: Rounded<T>>(&self, mut call: Call<T, O>) -> Result<()> {
+        let &Self(arguments, shape) = self;
+        let (total, page_len) = (call.samples.len(), shape.elements());
+        call.device.compute(|gpu| {
+            let filter = ImageFilterOf::new(gpu, arguments.size, call.statistic)
+                .edge(arguments.edge.edge)
+                .with_some(call.constant, ImageFilterOf::constant)
+                .with_some(call.min_count, ImageFilterOf::min_count);
+            // An empty picture is still run, so that its flags are checked.
+            for start in (0..total.checked_div(page_len).unwrap_or(1)).map(|page| page * page_len) {
+                let page = || start..start + page_len;
+                let counts = call.counts.as_mut().map(|counts| &mut counts[page()]);
                 let progress = move |done, _| terminal::show_progress(start + done, total);
-                filter.clone().on_progress(progress).run_into(samples, shape, results, None)?;
+                let filter = filter.clone().on_progress(progress);
+                filter.run_into(&call.samples[page()], shape, &mut call.results[page()], counts)?;
             }
             Ok(())
-        })?;
-        statistic.explain_nan(&results, || {
-            statistic::reaches_past(*edge, size[0] * size[1]) || has_nan(&samples)
-        });
-    });
-    output.write(Array::new(dimensions, results), &origin)
+        })
+    }
+
+    fn constant(&self) -> Option<Exact> {
+        self.0.edge.constant
+    }
 }

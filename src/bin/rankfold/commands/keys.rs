@@ -6,7 +6,9 @@ use anyhow::Result;
 use rankfold::Shape;
 
 use super::axis::AxisFlag;
+use crate::array::{Array, Data, Dtype};
 use crate::input::{Input, TextFlags};
+use crate::integers::Levels;
 
 #[derive(clap::Args)]
 pub struct KeyFlags {
@@ -17,22 +19,48 @@ pub struct KeyFlags {
     axis: AxisFlag,
 }
 
+/// What turns keys back into the input's numbers.
+pub struct Restorer {
+    dtype: Dtype,
+    /// Long integers that the data only nears are ordered by their positions among these.
+    levels: Option<Levels>,
+}
+
 impl KeyFlags {
     /// The keys, the axis counted from 0, and the shape along it.
-    pub fn read(&self, text: &TextFlags) -> Result<(Input, usize, Shape)> {
-        let input = text.read(&self.input)?;
-        let axis = self.axis.of(&input)?;
-        let shape = Shape::along(&input.array.shape, axis)?;
-        Ok((input, axis, shape))
+    pub fn read(&self, text: &TextFlags) -> Result<(Input, usize, Shape, Restorer)> {
+        let mut input = text.read(&self.input)?;
+        let (axis, array) = (self.axis.of(&input)?, &mut input.array);
+        let shape = Shape::along(&array.shape, axis)?;
+        let levels = (!array.integers.is_empty()).then(|| Levels::of(array.exact()));
+        if let Some(levels) = &levels {
+            let key = |number| levels.position(number).map_or(f64::NAN, |at| at as f64);
+            *array = Array::new(array.shape.clone(), Vec::from_iter(array.exact().map(key)));
+        }
+        let dtype = array.data.dtype();
+        Ok((input, axis, shape, Restorer { dtype, levels }))
     }
 
     /// [`read`](Self::read), for a command that moves the keys: across a table, out from under their names.
-    pub fn read_to_move(&self, text: &TextFlags) -> Result<(Input, usize, Shape)> {
-        let (mut input, axis, shape) = self.read(text)?;
+    pub fn read_to_move(&self, text: &TextFlags) -> Result<(Input, usize, Shape, Restorer)> {
+        let (mut input, axis, shape, restorer) = self.read(text)?;
         if axis > 0 {
             input.origin.column_names.clear();
         }
-        Ok((input, axis, shape))
+        Ok((input, axis, shape, restorer))
+    }
+}
+
+impl Restorer {
+    pub fn array(&self, shape: Vec<usize>, keys: Data) -> Array {
+        let Some(Levels(levels)) = &self.levels else {
+            return Array::new(shape, keys.cast_to(self.dtype));
+        };
+        let mut floats = keys.cast::<f64>();
+        let present = floats.iter().enumerate().filter(|(_, key)| !key.is_nan());
+        let integers = Vec::from_iter(present.map(|(at, &key)| (at, levels[key as usize])));
+        integers.iter().for_each(|&(at, integer)| floats[at] = integer as f64);
+        Array { integers, ..Array::new(shape, floats) }
     }
 }
 

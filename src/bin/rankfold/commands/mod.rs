@@ -1,10 +1,12 @@
 //! The commands, one module each.
 
 mod argsort;
+mod average;
 mod axis;
 mod builder;
 mod devices;
 mod filter;
+mod groups;
 mod index_sum;
 mod keys;
 mod rank;

@@ -52,7 +52,7 @@ pub fn run(Arguments { keys, descending, ties, output, text }: Arguments) -> Res
         Method::Ordinal => Ties::Ordinal,
     };
     let output = output.open()?;
-    let (input, _, shape) = keys.read(&text)?;
+    let (input, _, shape, _) = keys.read(&text)?;
     let ranks = with_keys!(input.array.data.into_keys(), |keys| {
         device::compute(|gpu| {
             Rank::new(gpu).along(shape).ties(ties).with_if(descending, Rank::descending).run(&keys)

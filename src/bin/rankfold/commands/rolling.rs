@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rankfold::{Edge, Rolling, Shape};
+use rankfold::{RollingOf, Rounded, Shape};
 
+use super::average::{Call, Operation, Sample, write_average};
 use super::axis::AxisFlag;
 use super::builder::Builder;
-use super::statistic::{self, EDGE_HELP, STATISTIC, StatisticFlags, has_nan, with_samples};
-use crate::array::Array;
-use crate::device;
+use super::statistic::{self, EDGE_HELP, EdgeFlag, STATISTIC, StatisticFlags};
+use crate::array::Exact;
 use crate::input::TextFlags;
 use crate::output::OutputFlags;
 use crate::terminal;
@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long)]
     center: bool,
     #[arg(long, value_name = "E", value_parser = statistic::edge, default_value = "missing", help = EDGE_HELP)]
-    edge: Edge,
+    edge: EdgeFlag,
     #[command(flatten)]
     statistic: StatisticFlags,
     #[command(flatten)]
@@ -43,24 +43,32 @@ pub struct Arguments {
     text: TextFlags,
 }
 
+struct Windows<'a>(&'a Arguments, Shape);
+
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { window, center, edge, statistic, .. } = &arguments;
     let output = arguments.output.open()?;
     let input = arguments.text.read(&arguments.input)?;
-    let (dimensions, origin) = (input.array.shape.clone(), input.origin.clone());
-    let shape = Shape::along(&dimensions, arguments.axis.of(&input)?)?;
-    let results = with_samples!(input.into_samples()?, |samples| {
-        let results = device::compute(|gpu| {
-            Rolling::new(gpu, *window, statistic.statistic())
-                .edge(*edge)
-                .with_if(*center, Rolling::centered)
-                .with_some(statistic.min_count, Rolling::min_count)
+    let dimensions = input.array.shape.clone();
+    let windows = Windows(&arguments, Shape::along(&dimensions, arguments.axis.of(&input)?)?);
+    let reaches_past = arguments.edge.reaches_past(arguments.window);
+    write_average(&windows, &arguments.statistic, &input, reaches_past, (output, dimensions))
+}
+
+impl Operation for Windows<'_> {
+    fn run<T: Sample, O: Rounded<T>>(&self, call: Call<T, O>) -> Result<()> {
+        let &Self(arguments, shape) = self;
+        call.device.compute(|gpu| {
+            RollingOf::new(gpu, arguments.window, call.statistic)
+                .edge(arguments.edge.edge)
+                .with_some(call.constant, RollingOf::constant)
+                .with_if(arguments.center, RollingOf::centered)
+                .with_some(call.min_count, RollingOf::min_count)
                 .on_progress(terminal::show_progress)
-                .run(&samples, shape)
-        })?;
-        statistic
-            .explain_nan(&results, || statistic::reaches_past(*edge, *window) || has_nan(&samples));
-        results
-    });
-    output.write(Array::new(dimensions, results), &origin)
+                .run_into(call.samples, shape, call.results, call.counts)
+        })
+    }
+
+    fn constant(&self) -> Option<Exact> {
+        self.0.edge.constant
+    }
 }

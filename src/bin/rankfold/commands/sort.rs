@@ -5,7 +5,7 @@ use rankfold::Sort;
 
 use super::builder::Builder;
 use super::keys::{KeyFlags, NanPlace, OrderFlags, with_keys};
-use crate::array::{Array, Data};
+use crate::array::Data;
 use crate::device;
 use crate::input::TextFlags;
 use crate::output::OutputFlags;
@@ -27,8 +27,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { keys, order, output, text }: Arguments) -> Result<()> {
     let output = output.open()?;
-    let (input, _, shape) = keys.read_to_move(&text)?;
-    let dtype = input.array.data.dtype();
+    let (input, _, shape, restorer) = keys.read_to_move(&text)?;
     let sorted: Data = with_keys!(input.array.data.into_keys(), |mut keys| {
         device::compute(|gpu| {
             Sort::new(gpu)
@@ -39,5 +38,5 @@ pub fn run(Arguments { keys, order, output, text }: Arguments) -> Result<()> {
         })?;
         keys.into()
     });
-    output.write(Array::new(input.array.shape, sorted.cast_to(dtype)), &input.origin)
+    output.write(restorer.array(input.array.shape, sorted), &input.origin)
 }

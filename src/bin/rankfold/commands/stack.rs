@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use bytemuck::Pod;
-use rankfold::{Context, Sample, Shape, Stack};
+use rankfold::{Rounded, Shape, StackOf};
 
+use super::average::{Average, Call, Operation, Sample};
 use super::builder::Builder;
-use super::statistic::{STATISTIC, StatisticFlags, has_nan, with_samples};
-use crate::array::{Array, Dtype, Scalar, axis_of, zeros};
-use crate::device::{self, Device};
+use super::statistic::{STATISTIC, StatisticFlags};
+use crate::array::{Array, Dtype, axis_of, zeros};
+use crate::device::Device;
 use crate::formats::{Body, Origin, Pixels};
 use crate::frames::Frames;
 use crate::input::{Input, Opened, TextFlags};
@@ -58,18 +58,21 @@ enum Source {
     Whole(Input, usize),
 }
 
-/// What to compute, and the results so far.
+/// What to compute, and what the last run found besides its results.
 struct Stacking<'a> {
     statistic: &'a StatisticFlags,
-    scale: Option<Vec<f32>>,
-    offset: Option<Vec<f32>>,
-    results: Vec<f32>,
+    scale: Option<Array>,
+    offset: Option<Array>,
+    device: Device,
     counts: Option<Vec<u32>>,
     lacks_samples: bool,
 }
 
+/// The stacks of one call, and whether that shows its own progress.
+struct Stacks<'a>(&'a Stacking<'a>, Shape, bool);
+
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (output, counts_output) = arguments.output.open_with(arguments.counts.as_deref())?;
+    let (mut output, counts_output) = arguments.output.open_with(arguments.counts.as_deref())?;
     for output in [&output].into_iter().chain(&counts_output) {
         check_is_no_frame(output, &arguments.inputs)?;
     }
@@ -80,28 +83,19 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let for_each_frame = |path: &Option<PathBuf>| {
         path.as_deref().map(|path| read_numbers(&arguments.text, path, depth)).transpose()
     };
-    let pixels = dimensions.iter().product();
     let mut stacking = Stacking {
         statistic: &arguments.statistic,
         scale: for_each_frame(&arguments.scale)?,
         offset: for_each_frame(&arguments.offset)?,
-        results: zeros(pixels)?,
-        counts: counts_output.is_some().then(|| zeros(pixels)).transpose()?,
+        device: Device::open()?,
+        counts: counts_output.is_some().then(Vec::new),
         lacks_samples: false,
     };
-    match source {
-        Source::Whole(input, axis) => stacking.run_whole(input, axis),
-        // Other types, and a mixture, meet in `f32`, which holds all of these.
-        Source::Banded(frames) => match frames.dtype() {
-            Some(Dtype::U8) => stacking.run_banded::<u8>(&frames),
-            Some(Dtype::U16) => stacking.run_banded::<u16>(&frames),
-            Some(Dtype::I16) => stacking.run_banded::<i16>(&frames),
-            _ => stacking.run_banded::<f32>(&frames),
-        },
-    }?;
-    arguments.statistic.explain_nan(&stacking.results, || stacking.lacks_samples);
+    let results =
+        output.round_once(source.dtype().mean(), &origin, |asked| stacking.run(&source, asked))?;
+    arguments.statistic.explain_nan(&results.data, || stacking.lacks_samples);
     let counts = stacking.counts.map(|counts| Array::new(dimensions.clone(), counts));
-    let results = (output, Array::new(dimensions, stacking.results));
+    let results = (output, Array { shape: dimensions, ..results });
     write_together([results].into_iter().chain(counts_output.zip(counts)), &origin)
 }
 
@@ -130,6 +124,13 @@ impl Source {
         })
     }
 
+    fn dtype(&self) -> Dtype {
+        match self {
+            Self::Banded(frames) => frames.dtype(),
+            Self::Whole(input, _) => input.array.data.dtype(),
+        }
+    }
+
     /// The number of frames, the dimensions of one, and what the result inherits.
     fn describe(&self) -> (usize, Vec<usize>, Origin) {
         match self {
@@ -150,37 +151,61 @@ impl Source {
 }
 
 impl Stacking<'_> {
-    fn stack<T: Sample>(&self, gpu: &Context) -> Stack<T> {
-        Stack::new(gpu, self.statistic.statistic())
-            .with_some(self.statistic.min_count, Stack::min_count)
-            .with_some(self.scale.as_deref(), Stack::scale)
-            .with_some(self.offset.as_deref(), Stack::offset)
-    }
-
-    fn run_whole(&mut self, input: Input, axis: usize) -> Result<()> {
-        let shape = Shape::along(&input.array.shape, axis)?;
-        with_samples!(input.into_samples()?, |samples| {
-            self.lacks_samples = has_nan(&samples);
-            device::compute(|gpu| {
-                let stack = self.stack(gpu).on_progress(terminal::show_progress);
-                stack.run_into(&samples, shape, &mut self.results, self.counts.as_deref_mut())
-            })
-        })
-    }
-
-    fn run_banded<T: Sample + Scalar + Pod + Send>(&mut self, frames: &Frames) -> Result<()> {
-        let device = Device::open()?;
-        frames.for_each_band(|band, samples: &[T]| {
+    fn run(&mut self, source: &Source, asked: Dtype) -> Result<Array> {
+        self.counts.iter_mut().for_each(Vec::clear);
+        let frames = match source {
+            Source::Banded(frames) => frames,
+            Source::Whole(Input { array, .. }, axis) => {
+                return self.run_part(array, Shape::along(&array.shape, *axis)?, true, asked);
+            }
+        };
+        let mut results: Option<Array> = None;
+        frames.for_each_band(|band, samples| {
             terminal::show_progress(band.start, frames.pixels());
-            device.compute(|gpu| {
-                let (stack, shape) = (self.stack(gpu), Shape::frames(frames.count, band.len()));
-                let counts = self.counts.as_mut().map(|counts| &mut counts[band.clone()]);
-                stack.run_into(samples, shape, &mut self.results[band.clone()], counts)
-            })?;
-            self.lacks_samples =
-                self.lacks_samples || has_nan(&self.results[band]) && has_nan(samples);
+            let more =
+                self.run_part(samples, Shape::frames(frames.count, band.len()), false, asked)?;
+            results = results.take().into_iter().chain([more]).reduce(Array::join);
             Ok(())
+        })?;
+        results.map_or_else(|| Ok(Array::new([0], asked.zeros(0)?)), Ok)
+    }
+
+    fn run_part(
+        &mut self,
+        samples: &Array,
+        shape: Shape,
+        is_all: bool,
+        asked: Dtype,
+    ) -> Result<Array> {
+        let (operation, len) = (&Stacks(self, shape, is_all), shape.lines());
+        let counts = self.counts.is_some().then(|| zeros(len)).transpose()?;
+        let mut average =
+            Average { device: &self.device, flags: self.statistic, operation, len, counts };
+        let results = average.of(samples, asked)?;
+        if let (Some(more), Some(counts)) = (average.counts, &mut self.counts) {
+            counts.extend(more);
+        }
+        self.lacks_samples = self.lacks_samples || results.data.has_nan() && samples.data.has_nan();
+        Ok(results)
+    }
+}
+
+impl Operation for Stacks<'_> {
+    fn run<T: Sample, O: Rounded<T>>(&self, call: Call<T, O>) -> Result<()> {
+        let &Self(Stacking { scale, offset, .. }, shape, shows_progress) = self;
+        let [scale, offset] = [scale, offset].map(|numbers| numbers.as_ref().map(Array::values));
+        call.device.compute(|gpu| {
+            StackOf::<T, O>::new(gpu, call.statistic)
+                .with_some(call.min_count, StackOf::min_count)
+                .with_some(scale.as_deref(), StackOf::scale)
+                .with_some(offset.as_deref(), StackOf::offset)
+                .with_if(shows_progress, |stack| stack.on_progress(terminal::show_progress))
+                .run_into(call.samples, shape, call.results, call.counts)
         })
+    }
+
+    fn is_scaled(&self) -> bool {
+        self.0.scale.is_some() || self.0.offset.is_some()
     }
 }
 
@@ -195,9 +220,9 @@ fn check_is_no_frame(output: &Output, inputs: &[PathBuf]) -> Result<()> {
     }
 }
 
-fn read_numbers(text: &TextFlags, path: &Path, frames: usize) -> Result<Vec<f32>> {
+fn read_numbers(text: &TextFlags, path: &Path, frames: usize) -> Result<Array> {
     let input = text.read_whole(path)?;
     let len = input.array.data.len();
     ensure!(len == frames, "{} holds {len} numbers, but there are {frames} frames", input.name);
-    input.into_values()
+    Ok(input.array)
 }

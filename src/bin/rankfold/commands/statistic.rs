@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::ArgGroup;
 use rankfold::{Edge, Statistic, Trim};
 
-use crate::array::{Exact, Kind, Scalar};
+use crate::array::{Data, Exact};
 use crate::terminal;
 
 /// The group of flags of which one names the statistic.
@@ -54,13 +54,13 @@ impl StatisticFlags {
     }
 
     /// Gives a hint if results are NaN for want of samples, unless the user has asked for just that.
-    pub fn explain_nan(&self, results: &[f32], lacks_samples: impl FnOnce() -> bool) {
+    pub fn explain_nan(&self, results: &Data, lacks_samples: impl FnOnce() -> bool) {
         match self.min_count {
-            _ if !has_nan(results) => {}
+            _ if !results.has_nan() => {}
             None if lacks_samples() => terminal::notice(format_args!(
                 "results are NaN where a sample is missing; --min-count 1 uses the samples that are present"
             )),
-            Some(least @ 2..) if results.iter().all(|result| result.is_nan()) => {
+            Some(least @ 2..) if results.exact().all(Exact::is_nan) => {
                 terminal::notice(format_args!(
                     "every result is NaN; --min-count {least} may be more samples than there are"
                 ))
@@ -70,14 +70,18 @@ impl StatisticFlags {
     }
 }
 
-pub fn has_nan<T: Scalar>(values: &[T]) -> bool {
-    T::KIND == Kind::Float
-        && values.iter().any(|value| matches!(value.exact(), Exact::Float(float) if float.is_nan()))
+#[derive(Clone, Copy)]
+pub struct EdgeFlag {
+    pub edge: Edge,
+    /// That of [`Edge::Constant`], with all its digits.
+    pub constant: Option<Exact>,
 }
 
-/// Whether windows of this many samples lack some at the edges.
-pub fn reaches_past(edge: Edge, window: usize) -> bool {
-    matches!(edge, Edge::Missing) && window > 1
+impl EdgeFlag {
+    /// Whether windows of this many samples lack some at the edges.
+    pub fn reaches_past(self, window: usize) -> bool {
+        matches!(self.edge, Edge::Missing) && window > 1
+    }
 }
 
 /// One number for both, or two with `separator` between them.
@@ -94,8 +98,9 @@ fn ends<T: FromStr<Err: ToString>>(text: &str) -> Result<[T; 2], String> {
 pub const EDGE_HELP: &str =
     "What lies past the edges: missing, symmetric, mirror, nearest, wrap or constant=V";
 
-pub fn edge(text: &str) -> Result<Edge, String> {
-    Ok(match text {
+pub fn edge(text: &str) -> Result<EdgeFlag, String> {
+    let mut constant = None;
+    let edge = match text {
         "missing" => Edge::Missing,
         "symmetric" => Edge::Symmetric,
         "mirror" => Edge::Mirror,
@@ -111,20 +116,10 @@ pub fn edge(text: &str) -> Result<Edge, String> {
             if value.is_finite() && (value as f32).is_infinite() {
                 return Err(format!("{number} is too large for f32"));
             }
+            let long = number.parse().ok().map(Exact::Integer).filter(|whole| whole.is_long());
+            constant = long.or(Some(Exact::Float(value)));
             Edge::Constant(value as f32)
         }
-    })
-}
-
-/// Evaluates `body` with `samples` bound to the vector in some `Samples`, whatever its type.
-macro_rules! with_samples {
-    ($all:expr, |$samples:ident| $body:expr) => {
-        match $all {
-            $crate::convert::Samples::U8($samples) => $body,
-            $crate::convert::Samples::U16($samples) => $body,
-            $crate::convert::Samples::I16($samples) => $body,
-            $crate::convert::Samples::F32($samples) => $body,
-        }
     };
+    Ok(EdgeFlag { edge, constant })
 }
-pub(super) use with_samples;

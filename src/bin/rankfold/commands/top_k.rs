@@ -36,8 +36,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { keys, k, smallest, indices, output, text }: Arguments) -> Result<()> {
     let (output, indices) = output.open_with(indices.as_deref())?;
-    let (input, axis, shape) = keys.read_to_move(&text)?;
-    let dtype = input.array.data.dtype();
+    let (input, axis, shape, restorer) = keys.read_to_move(&text)?;
     let (values, positions) = with_keys!(input.array.data.into_keys(), |keys| {
         let (values, positions) = device::compute(|gpu| {
             TopK::new(gpu, k).along(shape).with_if(smallest, TopK::smallest).run(&keys)
@@ -46,7 +45,7 @@ pub fn run(Arguments { keys, k, smallest, indices, output, text }: Arguments) ->
     });
     let mut dimensions = input.array.shape;
     dimensions[axis] = k;
-    let values = Array::new(dimensions.clone(), values.cast_to(dtype));
+    let values = restorer.array(dimensions.clone(), values);
     let positions = indices.map(|indices| (indices, Array::new(dimensions, positions)));
     write_together([(output, values)].into_iter().chain(positions), &input.origin)
 }

@@ -49,6 +49,8 @@ const EXTENSIONS: &[(&str, Format)] = &[
 pub struct Contents {
     pub shape: Vec<usize>,
     pub body: Body,
+    /// As [`Array::integers`].
+    pub integers: Vec<(usize, i128)>,
     pub origin: Origin,
     /// What the user should know about how it was read.
     pub notices: Vec<String>,
@@ -138,6 +140,7 @@ impl Contents {
         Self {
             shape,
             body,
+            integers: Vec::new(),
             origin: Origin { pixels, eight_bit, ..Origin::default() },
             notices: Vec::new(),
         }

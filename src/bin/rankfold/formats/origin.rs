@@ -6,6 +6,8 @@ use super::fits::Card;
 pub struct Origin {
     pub pixels: Pixels,
     pub eight_bit: bool,
+    /// Then the file names no type for its numbers.
+    pub is_text: bool,
     /// The cards of a FITS header that do not describe how its data is stored.
     pub cards: Vec<Card>,
     /// The header of a table.

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::Pod;
 
 use crate::array::{Data, Dtype, Exact, Scalar, element_count};
 
@@ -116,11 +115,8 @@ impl Raw {
 
     /// Scaled values are `f32` unless the stored type has more digits.
     pub fn dtype(&self) -> Dtype {
-        match (self.coding.scaling, self.coding.dtype) {
-            (None, stored) => stored,
-            (Some(_), stored) if stored.size() <= 2 || stored == Dtype::F32 => Dtype::F32,
-            (Some(_), _) => Dtype::F64,
-        }
+        let stored = self.coding.dtype;
+        if self.coding.scaling.is_some() { stored.mean() } else { stored }
     }
 
     pub fn read_all(&self) -> Result<Data> {
@@ -130,7 +126,7 @@ impl Raw {
     pub fn read(&self, run: Range<usize>) -> Result<Data> {
         let Coding { dtype, scaling, .. } = self.coding;
         let mut stored = if dtype == Dtype::Bool { Dtype::U8 } else { dtype }.zeros(run.len())?;
-        self.read_words(run.start, stored.bytes_mut())?;
+        self.read_into(run.start, stored.bytes_mut())?;
         Ok(match scaling {
             None => stored.cast_to(dtype),
             Some(scaling) if self.dtype() == Dtype::F32 => Data::F32(scaling.apply(&stored)),
@@ -143,11 +139,8 @@ impl Raw {
         self.coding.dtype == dtype && self.coding.scaling.is_none()
     }
 
-    pub fn read_into<T: Pod>(&self, first: usize, values: &mut [T]) -> Result<()> {
-        self.read_words(first, bytemuck::cast_slice_mut(values))
-    }
-
-    fn read_words(&self, first: usize, bytes: &mut [u8]) -> Result<()> {
+    /// The bytes must be aligned for the type.
+    pub fn read_into(&self, first: usize, bytes: &mut [u8]) -> Result<()> {
         let mut read = |mut file: &File| {
             file.seek(SeekFrom::Start(
                 self.start + first as u64 * self.coding.dtype.size() as u64,

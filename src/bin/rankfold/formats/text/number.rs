@@ -1,5 +1,7 @@
 //! What a cell holds.
 
+use std::str::FromStr;
+
 /// The mark before a number's fraction. The other mark may group its thousands.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Decimal {
@@ -52,6 +54,16 @@ impl Decimal {
     }
 
     pub fn parse(self, cell: &str) -> Option<f64> {
+        self.parse_as(cell)
+    }
+
+    /// Every digit of a number that has no exponent, and no fraction but zeros.
+    pub fn parse_whole(self, cell: &str) -> Option<i128> {
+        let mark = if self == Self::Point { '.' } else { ',' };
+        self.parse_as(cell.trim_end_matches('0').strip_suffix(mark).unwrap_or(cell))
+    }
+
+    fn parse_as<T: FromStr>(self, cell: &str) -> Option<T> {
         if (self == Self::Point || !cell.contains('.'))
             && let Ok(value) = cell.parse()
         {

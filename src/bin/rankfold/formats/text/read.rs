@@ -6,8 +6,9 @@ use super::layout::Layout;
 use super::number::{Cell, Decimal, is_missing};
 use super::rows::{Row, Separator, Table};
 use super::{Choices, separator};
-use crate::array::Data;
+use crate::array::{Array, Dtype, Exact, Scalar};
 use crate::formats::{Body, Contents, Pixels};
+use crate::integers::Whole;
 
 /// Labels of a last row that is probably not data.
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "mean", "average"];
@@ -26,13 +27,14 @@ pub fn read(bytes: &[u8], choices: Choices) -> Result<Contents> {
     let layout = Layout::of(table, choices, &mut notices)?;
     let decimal = choices.decimal.or_else(|| shown_decimal(table, &layout));
     let reader = Reader { table, layout: &layout, decimal };
-    let data = reader.read(&mut notices)?;
+    let Array { data, integers, .. } = reader.read(&mut notices)?;
 
     let (rows, columns) = (data.len() / layout.columns.len(), layout.columns.len());
     let flat = columns == 1 || (rows == 1 && layout.names.is_none());
     let shape = if flat { vec![data.len()] } else { vec![rows, columns] };
     let mut contents = Contents::new(shape, Body::Loaded(data), Pixels::Unstated);
     (contents.origin.column_names, contents.notices) = (layout.names.unwrap_or_default(), notices);
+    (contents.origin.is_text, contents.integers) = (true, integers);
     Ok(contents)
 }
 
@@ -62,8 +64,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(&self, notices: &mut Vec<String>) -> Result<Data> {
-        let (mut values, mut long_integers) = (Vec::new(), Vec::new());
+    fn read(&self, notices: &mut Vec<String>) -> Result<Array> {
+        let (mut values, mut integers) = (Vec::new(), Vec::new());
         let (mut last, mut empty_rows, mut commented, mut quoted) = (None, 0, None, None);
         for row in self.table.rows().skip(self.layout.skipped) {
             let row = row?;
@@ -78,9 +80,9 @@ impl Reader<'_> {
                 let value = self.number(cell).with_context(|| {
                     format!("line {}, column {}", self.table.line(&row), column + 1)
                 })?;
-                if value.abs() >= 2f64.powi(53) {
-                    let exact = cell.parse().ok().filter(|&exact: &i128| exact != value as i128);
-                    long_integers.extend(exact.map(|exact| (values.len(), exact)));
+                if value.exact().is_long() {
+                    let exact = self.decimal.unwrap_or(Decimal::Point).parse_whole(cell);
+                    integers.extend(exact.map(|exact| (values.len(), exact)));
                 }
                 values.push(value);
             }
@@ -98,14 +100,7 @@ impl Reader<'_> {
             None => Some("it holds no numbers".into()),
             Some(row) => self.summary_notice(&row),
         });
-        if long_integers.is_empty() {
-            return Ok(values.into());
-        }
-        Ok(as_integers(&values, &long_integers).unwrap_or_else(|| {
-            notices
-                .push(format!("rounding to f64 changes some values, first {}", long_integers[0].1));
-            values.into()
-        }))
+        Ok(typed(Array { integers, ..Array::new([values.len()], values) }, notices))
     }
 
     fn check_width(&self, row: &Row) -> Result<()> {
@@ -191,12 +186,25 @@ impl Reader<'_> {
     }
 }
 
-/// A 64-bit integer type, if one holds every value. `exact` has those that `f64` has rounded.
-fn as_integers(values: &[f64], exact: &[(usize, i128)]) -> Option<Data> {
-    let whole = values.iter().map(|value| (value.fract() == 0.0).then_some(*value as i128));
-    let mut whole: Vec<_> = whole.collect::<Option<_>>()?;
-    exact.iter().for_each(|&(at, value)| whole[at] = value);
-    let signed = whole.iter().map(|&value| i64::try_from(value).ok()).collect::<Option<_>>();
-    let unsigned = || whole.iter().map(|&value| u64::try_from(value).ok()).collect::<Option<_>>();
-    signed.map(Data::I64).or_else(|| unsigned().map(Data::U64))
+/// Long integers keep their digits where all that is present fits a 64-bit integer type. That is
+/// the data's type too, if `f64` would round one and there is no gap.
+fn typed(mut numbers: Array, notices: &mut Vec<String>) -> Array {
+    if numbers.integers.is_empty() {
+        return numbers;
+    }
+    let mut long = numbers.integers.iter().map(|&(_, integer)| Exact::Integer(integer));
+    let rounded = long.find(|integer| !integer.fits(Dtype::F64));
+    match Whole::of(&numbers) {
+        Some(whole) if whole.has_gaps || rounded.is_none() => numbers,
+        Some(whole) if whole.fits(Dtype::I64) => {
+            Array::new([numbers.data.len()], numbers.values::<i64>().into_owned())
+        }
+        Some(_) => Array::new([numbers.data.len()], numbers.values::<u64>().into_owned()),
+        None => {
+            let notice = |first| format!("rounding to f64 changes some values, first {first}");
+            notices.extend(rounded.map(notice));
+            numbers.integers.clear();
+            numbers
+        }
+    }
 }

@@ -1,10 +1,11 @@
 //! Arrays as text: a line for each row, and a blank line between planes.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::array::{Array, Data, Scalar, with_values};
+use crate::array::{Array, Data, Dtype, Exact, Scalar, with_values};
 
-/// Floats have the fewest digits that read back as the same bits.
+/// Floats have the fewest digits that read back as the same bits. An integer past 64 bits is one too.
 pub fn write(out: &mut impl Write, array: &Array, separator: char) -> io::Result<()> {
     let (row_len, plane_len) = match array.shape[..] {
         [] | [_] => (1, usize::MAX),
@@ -20,18 +21,21 @@ pub fn write(out: &mut impl Write, array: &Array, separator: char) -> io::Result
             &separator
         }
     };
+    let mut count = 0;
+    let mut cell = |value: &dyn Display| {
+        count += 1;
+        write!(out, "{value}{}", after(count))
+    };
     match &array.data {
-        Data::Bool(_) => write_values(out, array.data.bytes(), after),
-        data => with_values!(data, |values| write_values(out, values, after)),
+        Data::Bool(_) => array.data.bytes().iter().try_for_each(|value| cell(value)),
+        _ if !array.integers.is_empty() => array.exact().try_for_each(|value| {
+            let is_in_range = value.fits(Dtype::I64) || value.fits(Dtype::U64);
+            cell(&if is_in_range { value } else { Exact::Float(f64::nearest(value)) })
+        }),
+        data => with_values!(data, |values| {
+            values.iter().try_for_each(|value| cell(&format_args!("{value:?}")))
+        }),
     }
-}
-
-fn write_values<'a, T: Scalar>(
-    out: &mut impl Write,
-    values: &[T],
-    after: impl Fn(usize) -> &'a str,
-) -> io::Result<()> {
-    (1..).zip(values).try_for_each(|(count, value)| write!(out, "{value:?}{}", after(count)))
 }
 
 /// The header, if there is a name for each of the array's columns.

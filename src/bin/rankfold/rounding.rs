@@ -1,0 +1,82 @@
+//! Rounds results to the type in which they are stored, and says where that matters.
+
+use crate::array::{Array, Data, Dtype, Exact, Kind, Scalar, with_values};
+use crate::terminal;
+
+/// Rounding matters where it moves a result by more than this part of the range of all.
+const TOLERANCE: f64 = 1e-4;
+
+/// The nearest values, with ties to even. An integer type takes its nearest end for what lies past
+/// that, and 0 for NaN.
+pub fn round(results: &Array, dtype: Dtype) -> Data {
+    match dtype {
+        Dtype::F16 => Data::F16(results.values().into()),
+        Dtype::F32 => Data::F32(results.values().into()),
+        Dtype::F64 => Data::F64(results.values().into()),
+        _ => {
+            let values = 1i128 << (8 * dtype.size());
+            let least = if dtype.kind() == Kind::Signed { -values / 2 } else { 0 };
+            // The low bits, which the cast to `dtype` keeps.
+            let clamped = |value| nearest_integer(value).clamp(least, least + values - 1) as u64;
+            Data::U64(results.exact().map(clamped).collect()).cast_to(dtype)
+        }
+    }
+}
+
+fn nearest_integer(value: Exact) -> i128 {
+    value.whole().unwrap_or_else(|| f64::nearest(value).round_ties_even() as i128)
+}
+
+/// The least and the greatest of the finite values.
+fn ends(data: &Data) -> [f64; 2] {
+    let widen = |[least, most]: [f64; 2], value: f64| {
+        if value.is_finite() { [least.min(value), most.max(value)] } else { [least, most] }
+    };
+    let none = [f64::INFINITY, f64::NEG_INFINITY];
+    with_values!(data, |values| {
+        values.iter().map(|value| f64::nearest(value.exact())).fold(none, widen)
+    })
+}
+
+/// Whether these `f32` results lie so close together that their rounding may matter.
+pub fn is_coarse(results: &Data) -> bool {
+    let [least, most] = ends(results);
+    let step = most.max(-least).max(f32::MIN_POSITIVE.into()) * f64::from(f32::EPSILON);
+    least <= most && step > TOLERANCE * (most - least)
+}
+
+/// Says what `stored`, in the file `name`, has lost of `results`.
+pub fn notice_losses(name: &str, results: &Array, stored: &Data) {
+    let is_float = stored.kind() == Kind::Float;
+    let [least, most] = ends(&results.data);
+    let (mut nan, mut out_of_range, mut moved) = (0, 0, None);
+    for (result, kept) in results.exact().zip(stored.exact()) {
+        let [from, to] = [result, kept].map(f64::nearest);
+        let distance = match (result.whole(), kept.whole()) {
+            (Some(from), Some(to)) => from.abs_diff(to) as f64,
+            _ => (from - to).abs(),
+        };
+        if from.is_nan() {
+            nan += usize::from(!is_float);
+        } else if if is_float { distance.is_infinite() } else { distance > 0.5 } {
+            out_of_range += 1;
+        } else if distance > TOLERANCE * (most - least) {
+            moved = moved.or(Some((result, kept)));
+        }
+    }
+    let say = |what: String| {
+        terminal::notice(format_args!("{name}: {} {what}; see --dtype", stored.dtype().name()));
+    };
+    if nan > 0 {
+        say(format!("has no NaN, so 0 is written for {nan} of the results"));
+    }
+    if out_of_range > 0 {
+        let end = if is_float { "infinity" } else { "its nearest end" };
+        say(format!(
+            "has too small a range, so {end} is written for {out_of_range} of the results"
+        ));
+    }
+    if let Some((result, kept)) = moved {
+        say(format!("is too coarse for results so close together, and rounds {result} to {kept}"));
+    }
+}
