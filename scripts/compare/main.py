@@ -9,12 +9,14 @@ import formats
 import order
 import sums
 import trim
+import wide
 from checker import Checker
 
 FAMILIES = {
     "order": order.compare,
     "sums": sums.compare,
     "trim": trim.compare,
+    "wide": wide.compare,
     "formats": formats.compare,
 }
 

@@ -74,7 +74,9 @@ def compare_types(checker: Checker, rng: np.random.Generator) -> None:
         kind = np.dtype(code).kind
         drawn = rng.integers(2 if code == "?" else 2**31, size=(500, 2, 3))
         values = np.asfortranarray((drawn % 1000 if kind == "f" else drawn).astype(code))
-        start = np.zeros((7, 2, 3), {"f": np.float32, "i": np.int32}.get(kind, np.uint32))
+        # Totals of integers are widened where 32 bits cannot hold them.
+        size = 8 if kind != "f" and values.itemsize >= 4 else 4
+        start = np.zeros((7, 2, 3), f"{kind.replace('b', 'u')}{size}")
         expected = with_ufunc(np.add, start, index, values)
         checker.same(f"index-sum of {code}", checker.run("index-sum", index, values), expected)
 

@@ -24,13 +24,9 @@ NDIMAGE_MODES = {
 }
 
 
-def agree(checker: Checker, name: str, samples: Array, actual: Array, expected: Array) -> None:
-    """Integer samples give the mean rounded once. The floats here are of one sign, so that the
-    bound on their error is relative to the mean."""
-    if samples.dtype.kind == "f":
-        checker.close(name, actual, expected, np.abs(expected) * 2.0**-20)
-    else:
-        checker.same(name, actual, expected.astype(np.float32))
+def agree(checker: Checker, name: str, actual: Array, expected: Array) -> None:
+    """These samples have so few digits that their totals in f64 are exact."""
+    checker.same(name, actual, expected.astype(np.float32))
 
 
 def compare_stack(checker: Checker, name: str, frames: Array, rng: np.random.Generator) -> None:
@@ -38,14 +34,14 @@ def compare_stack(checker: Checker, name: str, frames: Array, rng: np.random.Gen
     for fraction, axis in [(0.1, 0), (0.29, 0), (0.35, -1)]:
         actual = checker.run("stack", frames, "--trim", fraction, "--axis", axis)
         expected = stats.trim_mean(wide, fraction, axis=axis)
-        agree(checker, f"stack --trim {fraction} --axis {axis} of {name}", frames, actual, expected)
+        agree(checker, f"stack --trim {fraction} --axis {axis} of {name}", actual, expected)
     actual = checker.run("stack", *frames, "--median")
-    agree(checker, f"stack --median of {name}, a file a frame", frames, actual, np.median(wide, 0))
+    agree(checker, f"stack --median of {name}, a file a frame", actual, np.median(wide, 0))
 
     corner = wide[:, :10, :10]
     expected = np.asarray(stats.mstats.winsorize(corner, (0.25, 0.125), axis=0).mean(0))
     actual = checker.run("stack", frames, "--trim", "0.25,0.125", "--winsorize")[:10, :10]
-    agree(checker, f"stack --winsorize of {name}", frames, actual, expected)
+    agree(checker, f"stack --winsorize of {name}", actual, expected)
 
     compare_clipping(checker, name, frames, wide)
     scale = (2.0 ** rng.integers(-1, 2, len(frames))).astype(np.float32)
@@ -66,14 +62,14 @@ def compare_clipping(
     if clear.mean() < 0.95:
         checker.report(f"stack --sigma-clip of {name}", "too many samples lie on a bound")
     expected = tight.mean(0).filled(np.nan)[clear]
-    checker.close(f"stack --sigma-clip of {name}", actual[clear], expected, expected * 2.0**-20)
+    agree(checker, f"stack --sigma-clip of {name}", actual[clear], expected)
     counts = tight.count(0).astype(np.uint32)
     checker.same(f"stack --counts of {name}", np.load(counts_file)[clear], counts[clear])
 
     offsets = np.array([1, 4, len(frames) - 2])
     expected = np.array([np.median(frames[a:b], 0) for a, b in itertools.pairwise(offsets)])
     actual = checker.run("segments", offsets, frames, "--median")
-    agree(checker, f"segments --median of {name}", frames, actual, expected)
+    agree(checker, f"segments --median of {name}", actual, expected)
 
 
 def compare_series(checker: Checker, name: str, series: Array) -> None:
@@ -82,31 +78,31 @@ def compare_series(checker: Checker, name: str, series: Array) -> None:
         flags = ["--center"] * center + ["--min-count", least] * (least is not None)
         actual = checker.run("rolling", series, "--window", window, "--median", *flags)
         expected = pandas.Series(wide).rolling(window, least, center).median().to_numpy()
-        agree(checker, f"rolling --median of {window} {flags} on {name}", series, actual, expected)
+        agree(checker, f"rolling --median of {window} {flags} on {name}", actual, expected)
     for window in (31, 101):
         actual = checker.run("rolling", series, "--window", window, "--trim", 0.1)[window - 1 :]
         expected = stats.trim_mean(sliding_window_view(wide, window), 0.1, axis=1)
-        agree(checker, f"rolling --trim of {window} on {name}", series, actual, expected)
+        agree(checker, f"rolling --trim of {window} on {name}", actual, expected)
 
     offsets = np.r_[0, np.unique(np.geomspace(1, len(series), 40).astype(int))]
     parts = [wide[start:end] for start, end in itertools.pairwise(offsets)]
     expected = np.array([stats.trim_mean(part, 0.2, nan_policy="omit") for part in parts])
     actual = checker.run("segments", offsets, series, "--trim", 0.2, "--min-count", 1)
-    agree(checker, f"segments --trim of {name}", series, actual, expected)
+    agree(checker, f"segments --trim of {name}", actual, expected)
 
 
 def compare_picture(checker: Checker, name: str, picture: Array, sides: list[int]) -> None:
     for side, (edge, mode) in zip(sides, itertools.cycle(NDIMAGE_MODES.items())):
         actual = checker.run("filter", picture, "--size", side, "--median", "--edge", edge)
         expected = ndimage.median_filter(picture, side, mode=mode, cval=7, axes=(0, 1))
-        agree(checker, f"filter --median of {side}, {edge}, on {name}", picture, actual, expected)
+        agree(checker, f"filter --median of {side}, {edge}, on {name}", actual, expected)
 
     channels = [(0, 0)] * (picture.ndim - 2)
     padded = np.pad(picture.astype(np.float64), [(2, 1), (3, 2), *channels], "symmetric")
     windows = sliding_window_view(padded, (4, 6), (0, 1)).reshape(*picture.shape, -1)
     actual = checker.run("filter", picture, "--size", "4x6", "--trim", 0.25)
     expected = stats.trim_mean(windows, 0.25, axis=-1)
-    agree(checker, f"filter --trim of 4x6 on {name}", picture, actual, expected)
+    agree(checker, f"filter --trim of 4x6 on {name}", actual, expected)
 
 
 def compare_holes(checker: Checker, name: str, depths: Array) -> None:
@@ -116,11 +112,11 @@ def compare_holes(checker: Checker, name: str, depths: Array) -> None:
         command = ["filter", depths, "--size", side, "--median", "--edge", "missing"]
         filled = checker.run(*command, "--min-count", 1)
         agree(
-            checker, f"filling holes by {side} in {name}", depths, filled, np.nanmedian(windows, -1)
+            checker, f"filling holes by {side} in {name}", filled, np.nanmedian(windows, -1)
         )
         spread = checker.run(*command)
         agree(
-            checker, f"spreading holes by {side} in {name}", depths, spread, np.median(windows, -1)
+            checker, f"spreading holes by {side} in {name}", spread, np.median(windows, -1)
         )
 
 

@@ -127,6 +127,6 @@ fn integers_stored_as_integers_are_rounded_in_silence_but_not_their_nan() {
     let command = "rolling in.npy --window 2 --median --dtype u8 -o out.npy";
     assert_says(&folder, &format!("{command} --edge nearest"), "");
     assert_eq!(folder.load::<u8>("out.npy").1, [1, 2, 2]);
-    assert_says(&folder, command, "0 is written for 1 ");
+    assert_says(&folder, &format!("{command} --min-count 2"), "0 is written for 1 ");
     assert_eq!(folder.load::<u8>("out.npy").1, [0, 2, 2]);
 }
