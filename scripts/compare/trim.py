@@ -111,13 +111,9 @@ def compare_holes(checker: Checker, name: str, depths: Array) -> None:
         windows = sliding_window_view(padded, (side, side)).reshape(*depths.shape, -1)
         command = ["filter", depths, "--size", side, "--median", "--edge", "missing"]
         filled = checker.run(*command, "--min-count", 1)
-        agree(
-            checker, f"filling holes by {side} in {name}", filled, np.nanmedian(windows, -1)
-        )
+        agree(checker, f"filling holes by {side} in {name}", filled, np.nanmedian(windows, -1))
         spread = checker.run(*command)
-        agree(
-            checker, f"spreading holes by {side} in {name}", spread, np.median(windows, -1)
-        )
+        agree(checker, f"spreading holes by {side} in {name}", spread, np.median(windows, -1))
 
 
 def compare_generated(checker: Checker, rng: np.random.Generator) -> None:

@@ -50,17 +50,19 @@ def compare_column(checker: Checker, name: str, source: Path | Array, column: li
         commands, ["--median", "--trim 0.2", "--trim 0.2 --winsorize"]
     ):
         expected = [trimmed(group, statistic) for group in groups]
-        check(f"{command[0]} {statistic}", [*command, *statistic.split(), "--min-count", 1], expected)
+        check(
+            f"{command[0]} {statistic}", [*command, *statistic.split(), "--min-count", 1], expected
+        )
 
     index = np.repeat(np.arange(len(segments)), np.diff(offsets))
     present = [[number for number in group if number is not None] for group in segments]
     totals = [sum(group, Fraction()) for group in present]
-    means = [total / len(group) if group else None for total, group in zip(totals, present)]
-    for command in (["segments", np.array(offsets)], ["index-sum", index]):
-        arguments = [*command, source, "--skip-missing"]
+    means = [sum(group, Fraction()) / len(group) if group else None for group in present]
+    for sums, groups_by in [("segments", np.array(offsets)), ("index-sum", index)]:
+        arguments = [sums, groups_by, source, "--skip-missing"]
         actual = checker.run(*arguments, "--dtype", "f64")
-        checker.same(f"{command[0]} of {name}", actual, floats([*totals]))
-        check(f"{command[0]} --op mean", [*arguments, "--op", "mean"], means)
+        checker.same(f"{sums} of {name}", actual, floats([*totals]))
+        check(f"{sums} --op mean", [*arguments, "--op", "mean"], means)
 
 
 def compare(checker: Checker) -> None:

@@ -1,4 +1,4 @@
-//! Arrays read from files. No value changes on its way to a kernel without an error or a notice.
+//! Arrays read from files.
 
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -155,9 +155,11 @@ impl Input {
             return Ok(array.data.cast());
         }
         Stage::Reading.measure(|| {
-            let misfit = array.exact().enumerate().find(|(_, value)| !value.fits(T::DTYPE));
-            if let Some((position, _)) = misfit {
-                let value = with_values!(&array.data, |values| format!("{:?}", values[position]));
+            let misfit = with_values!(&array.data, |values| {
+                let position = values.iter().position(|value| !value.exact().fits(T::DTYPE));
+                position.map(|position| (position, values[position].exact()))
+            });
+            if let Some((position, value)) = misfit {
                 let [least, most] = [f64::MIN, f64::MAX].map(|end| T::nearest(Exact::Float(end)));
                 bail!(
                     "{name}: element {position} is {value}, but it must fit {}: a whole number from {least:?} to {most:?}",

@@ -56,9 +56,10 @@ pub fn notice_losses(name: &str, results: &Array, stored: &Data) {
             (Some(from), Some(to)) => from.abs_diff(to) as f64,
             _ => (from - to).abs(),
         };
+        let is_past_an_end = if is_float { distance.is_infinite() } else { distance > 0.5 };
         if from.is_nan() {
             nan += usize::from(!is_float);
-        } else if if is_float { distance.is_infinite() } else { distance > 0.5 } {
+        } else if is_past_an_end {
             out_of_range += 1;
         } else if distance > TOLERANCE * (most - least) {
             moved = moved.or(Some((result, kept)));

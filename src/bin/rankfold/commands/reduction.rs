@@ -156,7 +156,8 @@ impl Reduction<'_> {
             _ => self.wrapping::<u64>(op, whole),
         }?;
         let may_wrap = whole.magnitude() * self.values.data.len() as i128 > i64::MAX.into();
-        if !(whole.has_gaps || if op == Op::Sum { may_wrap } else { self.is_text }) {
+        let may_be_no_integer = if op == Op::Sum { may_wrap } else { self.is_text };
+        if !(whole.has_gaps || may_be_no_integer) {
             return Ok(exact);
         }
         // Floats tell which results are NaN or infinite, and how often a total has wrapped.
