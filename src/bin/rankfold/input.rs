@@ -157,7 +157,7 @@ impl Input {
         Stage::Reading.measure(|| {
             let misfit = with_values!(&array.data, |values| {
                 let position = values.iter().position(|value| !value.exact().fits(T::DTYPE));
-                position.map(|position| (position, values[position].exact()))
+                position.map(|position| (position, format!("{:?}", values[position])))
             });
             if let Some((position, value)) = misfit {
                 let [least, most] = [f64::MIN, f64::MAX].map(|end| T::nearest(Exact::Float(end)));
