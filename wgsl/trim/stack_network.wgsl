@@ -1,22 +1,25 @@
 // Shallow stacks: each thread sorts one stack in registers.
 
 //#import trim/parts/stacks
-//#if WHOLE_NUMBERS || ANY_TYPE
-//#import trim/parts/samples
-//#endif
-
 //#if ANY_TYPE
 //#import trim/parts/slots_any
+//#else
+//#import trim/parts/slots_f32
+//#endif
+//#if WHOLE_NUMBERS || ANY_TYPE
+//#import trim/parts/samples
 
 fn sample_in(at: u32) -> Sample {
     return sample_at(at);
 }
-//#else
-//#import trim/parts/slots_f32
 //#endif
 
 //#if QUADS
 var<storage, read> samples: array<vec4u>;
+
+fn sample_in(at: u32) -> Sample {
+    return samples[at / 4u][at % 4u];
+}
 
 // A stack of adjacent f32, read four at a time from the boundary at or before its start. What comes before the start
 // makes room for the last few samples: the order of the slots does not matter.
@@ -41,6 +44,10 @@ fn load_slots(start: u32) {
 //#if !QUADS && !ANY_TYPE
 //#if !WHOLE_NUMBERS
 var<storage, read> samples: array<u32>;
+
+fn sample_in(at: u32) -> Sample {
+    return samples[at];
+}
 //#endif
 
 fn load_slots(start: u32) {
@@ -66,6 +73,6 @@ fn kernel(group: u32, thread: u32) {
     write_statistic_of_slots(stack, stack_start(stack), 0u);
 //#else
     load_slots(stack_start(stack));
-    write_statistic_of_slots(stack);
+    write_statistic_of_slots(stack, stack_start(stack));
 //#endif
 }

@@ -16,11 +16,13 @@ struct Params {
     result_step: u32,
 }
 
-//#if ANY_TYPE
 fn sample_in(at: u32) -> Sample {
+//#if ANY_TYPE
     return tile[at];
-}
+//#else
+    return bits_of(tile[at]);
 //#endif
+}
 
 fn kernel(block: u32, thread: u32) {
     let view = params.view;
@@ -47,7 +49,7 @@ fn kernel(block: u32, thread: u32) {
             slots[i] = tile[start + offset_of(i)];
         }
         pad_slots(HIGHEST_KEY);
-        write_statistic_of_slots(result);
+        write_statistic_of_slots(result, start);
 //#endif
         start += params.tile_step;
         result += params.result_step;

@@ -42,7 +42,8 @@ impl Rules {
             Op::Sum | Op::Count => 0,
             Op::Mean => self.result.nan(),
             Op::Max => infinite(num_bigint::Sign::Minus),
-            Op::Min | Op::ArgMin | Op::ArgMax => infinite(num_bigint::Sign::Plus),
+            Op::Min => infinite(num_bigint::Sign::Plus),
+            Op::ArgMin | Op::ArgMax => self.result.all(),
         })
     }
 

@@ -27,7 +27,7 @@ fn sum_in_digits(kept: Kept, range: Range, copies: vec2u) -> Number {
 // unless the range needs a sum.
 fn write_mean(index: u32, cut: Cut, range: Range, total: Total, copies: vec2u, kept: Kept) {
     write_count(index, cut);
-    let ends = copies + select(vec2u(), vec2u(cut.low, cut.present - cut.low - cut.kept), is_winsorized());
+    let ends = copies + select(vec2u(), cut_ends(cut), is_winsorized());
     let is_summed = needs_sum(range) & (cut.kept != 0u);
     var count = select(cut.kept, cut.present, is_winsorized());
     var sum = Number();

@@ -51,6 +51,11 @@ fn full_cut() -> Cut {
     return Cut(params.rule.full, params.rule.full_low, params.rule.full_kept);
 }
 
+// How many are cut from the low end and from the high end.
+fn cut_ends(cut: Cut) -> vec2u {
+    return vec2u(cut.low, cut.present - cut.low - cut.kept);
+}
+
 fn cut_of(present: u32) -> Cut {
     let rule = params.rule;
     if present == rule.full {

@@ -5,6 +5,7 @@
 
 //#import trim/parts/mean
 //#import trim/parts/slots
+//#import trim/parts/tally
 
 const LAST_SLOT_KEY = 0x7fffffff;
 
@@ -91,6 +92,7 @@ fn write_statistic_of_slots(index: u32, start: u32, absent: u32) {
     var below = vec2u();
     if cut.kept != 0u && needs_sum(range) {
         let scale = scale_of(range);
+        var tally = Tally();
         for (var first = 0u; first < params.rule.full; first += 4u) {
             var loaded: array<Sample, 4>;
             //#unroll
@@ -100,9 +102,16 @@ fn write_statistic_of_slots(index: u32, start: u32, absent: u32) {
             //#unroll
             for (var i = 0u; i < 4u; i++) {
                 below += vec2u(vec2(!is_below(range.lowest, loaded[i]), is_below(loaded[i], range.highest)));
-                if is_inside(range, loaded[i]) { total = plus(total, loaded[i], scale); }
+                if is_inside(range, loaded[i]) {
+                    if fits_tally(loaded[i], scale) {
+                        tally += tallied(loaded[i], scale);
+                    } else {
+                        total = plus(total, loaded[i], scale);
+                    }
+                }
             }
         }
+        total = plus_total(total, total_of_tally(tally));
     }
     write_mean(index, cut, range, total, vec2u(below.x - cut.low, cut.low + cut.kept - below.y), Kept(start, range));
 }

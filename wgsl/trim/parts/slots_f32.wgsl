@@ -1,12 +1,13 @@
 // The statistic of slots that hold the keys of f32, or with WHOLE_NUMBERS small integers. They are padded with
-// HIGHEST_KEY, which sorts after every sample that is present, and is not missing.
+// HIGHEST_KEY, which sorts after every sample that is present, and is not missing. The importer's
+// `fn sample_in(at: u32) -> Sample` reads the samples again for the rare sum that needs digits.
 
 //#import lib/digits
 //#import trim/parts/outputs
 //#import trim/parts/slots
 //#import trim/parts/total_f32
 
-fn sample_in(slot: i32) -> Sample {
+fn sample_of_slot(slot: i32) -> Sample {
     return select(bits_of(slot), bitcast<u32>(f32(slot)), WHOLE_NUMBERS);
 }
 
@@ -38,17 +39,22 @@ fn plus_term(total: Total, term: i32, scale: i32) -> Total {
 //#endif
 }
 
-fn terms_in_digits() -> Number {
-    // The slots would leave their registers if they were indexed.
-    var terms = slots;
+// Clamping every sample gives the winsorized sum, with no need to know which of equal samples were cut.
+fn sum_in_digits(start: u32, cut: Cut, range: Range) -> Number {
     var digits = Digits();
-    for (var i = 0u; i < SLOTS; i++) {
-        add_number(&digits, number_in(u32(terms[i])));
+    for (var slot = 0u; slot < params.rule.full; slot++) {
+        let sample = sample_in(start + offset_of(slot));
+        let clamped = bits_of(min(max(key_of(sample), key_of(range.lowest)), key_of(range.highest)));
+        if !is_missing(sample) { add_number(&digits, number_in(clamped)); }
+    }
+    for (var end = 0u; end < 2u && !is_winsorized(); end++) {
+        let negated = select(range.lowest, range.highest, end == 1u) ^ SIGN_BIT;
+        add_long_number(&digits, copies_of(number_in(negated), cut_ends(cut)[end]));
     }
     return number_of_digits(&digits);
 }
 
-fn write_statistic_of_slots(index: u32) {
+fn write_statistic_of_slots(index: u32, start: u32) {
     sort_slots();
     var cut = full_cut();
     var first = cut.low;
@@ -61,23 +67,14 @@ fn write_statistic_of_slots(index: u32) {
 
     let lowest = slot_at(first);
     if cut.kept <= 1u && gives_f32() {
-        let picked = sample_in(lowest);
+        let picked = sample_of_slot(lowest);
         write_f32(index, select(select(picked, 0u, picked == SIGN_BIT), NAN_BITS, cut.kept == 0u));
         return;
     }
     let highest = slot_at(first + cut.kept - 1u);
-    let range = Range(sample_in(lowest), sample_in(highest));
+    let range = Range(sample_of_slot(lowest), sample_of_slot(highest));
     let scale = scale_of(range);
-    var count = cut.kept;
-    if is_winsorized() && count > 1u {
-        //#unroll
-        for (var i = 0u; i < SLOTS; i++) {
-            slots[i] = clamp(slots[i], lowest, highest);
-        }
-        first -= cut.low;
-        count = cut.present;
-    }
-    zero_slots_outside(first, first + count);
+    zero_slots_outside(first, first + cut.kept);
 
     // The key of a positive float is its bits, and the lowest of them is the finest.
     var total = Total(0, 0, 0, fineness(range.lowest));
@@ -92,6 +89,15 @@ fn write_statistic_of_slots(index: u32) {
     for (var i = 0u; i < SLOTS; i++) {
         total = plus_term(total, slots[i], scale);
     }
+    var count = cut.kept;
+    if is_winsorized() && count != 0u {
+        let copies = vec2i(cut_ends(cut));
+        let low = plus_term(Total(), select(i32(range.lowest), lowest, WHOLE_NUMBERS), scale);
+        let high = plus_term(Total(), select(i32(range.highest), highest, WHOLE_NUMBERS), scale);
+        total.low += copies.x * low.low + copies.y * high.low;
+        total.middle += copies.x * low.middle + copies.y * high.middle;
+        count = cut.present;
+    }
 
     let is_known = WHOLE_NUMBERS || (is_exact(total, scale) & is_finite(range));
     if is_known & gives_f32() {
@@ -99,7 +105,7 @@ fn write_statistic_of_slots(index: u32) {
         return;
     }
     var sum = number_of_total(total, scale);
-    if !is_known { sum = terms_in_digits(); }
+    if !is_known { sum = sum_in_digits(start, cut, range); }
     if count == 0u { sum.infinities = BOTH_INFINITIES; }
     write_quotient(index, sum, max(count, 1u));
 }

@@ -1,5 +1,5 @@
 // The quick sum of f32 samples. Each is scaled by a power of two and split into a whole part and a fraction, both
-// of 24 bits. Those steps are exact, so no driver's reordering can change them.
+// of 22 bits, which are then added as integers.
 
 //#import lib/rounding
 //#import trim/parts/sample
@@ -15,13 +15,13 @@ struct Total {
     finest: u32,
 }
 
-// The greatest exponent field, unless the finest sample over 128 would then not be a normal f32.
+// It brings every sample below 2^22, and is large enough that the finest over 128 is a normal f32.
 fn scale_of(range: Range) -> i32 {
-    return select(max(i32(largest_size(range) >> 23u), 56), 150, WHOLE_NUMBERS);
+    return select(max(i32(largest_size(range) >> 23u) + 2, 56), 150, WHOLE_NUMBERS);
 }
 
 fn is_exact(total: Total, scale: i32) -> bool {
-    return total.finest <= 0u - (u32(scale - 24) << 24u);
+    return total.finest <= 0u - (u32(scale - 22) << 24u);
 }
 
 fn spoiled(total: Total) -> Total {
@@ -32,11 +32,13 @@ fn fineness(sample: Sample) -> u32 {
     return 0u - 2u * sample;
 }
 
+// A conversion to i32 would take longer than all of this. In the middle of a binade, a sum's last bits are the
+// integer wanted. The first sum may round either way, the second is exact, and each has only two terms to reorder.
 fn plus_unchecked(total: Total, sample: Sample, scale: i32) -> Total {
     let scaled = bitcast<f32>(sample) * power_of_two(150 - scale);
-    let whole = i32(scaled);
-    let fraction = i32((scaled - f32(whole)) * 0x1p24f);
-    return Total(total.low + fraction, total.middle + whole, total.high, total.finest);
+    let whole = bitcast<i32>(scaled + 0x3p22f) - 0x4b400000;
+    let fraction = bitcast<i32>(scaled + f32(3 - whole)) - 0x40400000;
+    return Total(total.low + 4 * fraction, total.middle + whole, total.high, total.finest);
 }
 
 fn plus(total: Total, sample: Sample, scale: i32) -> Total {
