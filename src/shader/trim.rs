@@ -173,6 +173,6 @@ fn sorting(source: Source, slots: usize, sizes: &[usize]) -> Source {
         .constant("SLOTS", slots)
         .constant("SLOT_QUADS", slots.div_ceil(4))
         .constant("FILLED", smaller + 1)
-        .constant("MASK_WORDS", slots.div_ceil(32))
+        .constant("TURN", if slots > 64 { slots / 4 } else { slots })
         .text(&network::wgsl(slots))
 }

@@ -147,12 +147,45 @@ fn even_chunk_sum(chunk: u32, mask: u32) -> Number {
     return even_sum(quad_in(chunk, 0u)[0], countOneBits(mask), wrapped);
 }
 
+//#if !ANY_TYPE
+fn chunk_ends(chunk: u32) -> vec2u {
+    let ends = vec2u(quad_in(chunk, 0u)[0], quad_in(chunk, 7u)[3]);
+    return vec2u(min(ends.x, ends.y), max(ends.x, ends.y));
+}
+
+// Most of the others have two neighbouring exponents of normal numbers.
+fn is_stepped_chunk(chunk: u32) -> bool {
+    let ends = chunk_ends(chunk);
+    return ((ends.y >> 23u) - (ends.x >> 23u) == 1u) & (exponent_field(ends.x) - 1u < 253u);
+}
+
+// What a sample's bits have beyond the step counts twice.
+fn stepped_chunk_sum(chunk: u32, mask: u32) -> Number {
+    let ends = chunk_ends(chunk);
+    let step = ends.y & (SIGN_BIT | INFINITY_BITS);
+    var wrapped = 0u - countOneBits(mask) * step;
+    //#unroll
+    for (var quad = 0u; quad < 8u; quad++) {
+        let four = quad_in(chunk, quad);
+        //#unroll
+        for (var i = 0u; i < 4u; i++) {
+            wrapped = select(wrapped, wrapped + four[i] + max(four[i], step), (mask & (1u << (4u * quad + i))) != 0u);
+        }
+    }
+    return even_sum(ends.x, countOneBits(mask), wrapped);
+}
+//#endif
+
 fn kept_total(kept: Kept, scale: i32) -> Total {
     var total = Total();
     for (var chunk = kept.low.chunk; chunk <= kept.high.chunk && is_exact(total, scale); chunk++) {
         var mask = kept_in(kept, chunk);
         if is_even_chunk(chunk) {
             total = plus_number(total, even_chunk_sum(chunk, mask), scale);
+//#if !ANY_TYPE
+        } else if is_stepped_chunk(chunk) {
+            total = plus_number(total, stepped_chunk_sum(chunk, mask), scale);
+//#endif
         } else {
             while mask != 0u {
                 let bit = firstLeadingBit(mask);

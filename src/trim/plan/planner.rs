@@ -95,6 +95,7 @@ impl Planner {
         self.rule
             .set_on(dispatch)
             .result_format(self.types.result)
+            .set("gives_f32", self.types.result == Format::F32)
             .bind("results", self.results)
             .bind("counts", self.counts.unwrap_or(Region::EMPTY))
             .set("counted", self.counts.is_some())

@@ -162,6 +162,22 @@ fn the_longest_window_of_the_widest_spread_stays_within_a_cap_on_loops() {
 }
 
 #[test]
+fn long_windows_on_both_sides_of_a_power_of_two() {
+    let mut rng = Rng::with_seed(2);
+    for (field, sign) in
+        [1, 2, 127, 254, 255].into_iter().flat_map(|field| [(field, 0), (field, 1)])
+    {
+        let power: u32 = (sign << 8 | field) << 23;
+        let near = |_| f32::from_bits(power + rng.u32(..1 << 23) - (3 << 21));
+        let samples = Vec::from_iter((0..150).map(near));
+        let sets = Sets::Rolling([1, 150, 1], Window::trailing(101, Edge::Wrap));
+        Call::new(sets, Average::Trimmed(Cut::Counts(1, 2)))
+            .min_count(1)
+            .check(portable(), &samples);
+    }
+}
+
+#[test]
 fn minus_infinity_beside_a_negative_nan_is_not_added() {
     let mut samples = vec![0.1; 40];
     samples[..2].copy_from_slice(&[f32::NEG_INFINITY, -f32::NAN]);

@@ -6,6 +6,8 @@
 
 struct Params {
     result: Format,
+    // Testing `result` instead costs the smallest networks 2%.
+    gives_f32: u32,
     counted: u32,
 }
 
@@ -24,7 +26,7 @@ fn write_count(index: u32, cut: Cut) {
 
 // Nearly all results of f32 samples are f32, and those have shorter ways.
 fn gives_f32() -> bool {
-    return is_same_format(params.result, F32);
+    return params.gives_f32 != 0u;
 }
 
 fn write_f32(index: u32, bits: u32) {

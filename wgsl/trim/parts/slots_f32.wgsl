@@ -11,24 +11,12 @@ fn sample_of_slot(slot: i32) -> Sample {
     return select(bits_of(slot), bitcast<u32>(f32(slot)), WHOLE_NUMBERS);
 }
 
-fn ones_below(end: u32, word: u32) -> u32 {
+fn ones_below(end: i32, word: u32) -> u32 {
     if SLOTS < 32u {
-        return (1u << end) - 1u;
+        return (1u << u32(end)) - 1u;
     }
-    let count = u32(clamp(i32(end) - i32(32u * word), 0, 32));
+    let count = u32(clamp(end - i32(32u * word), 0, 32));
     return select((1u << (count & 31u)) - 1u, ~0u, count == 32u);
-}
-
-fn zero_slots_outside(first: u32, end: u32) {
-    var masks: array<u32, MASK_WORDS>;
-    //#unroll
-    for (var i = 0u; i < MASK_WORDS; i++) {
-        masks[i] = ones_below(end, i) ^ ones_below(first, i);
-    }
-    //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        slots[i] = select(0, slots[i], (masks[i / 32u] & (1u << (i % 32u))) != 0u);
-    }
 }
 
 fn plus_term(total: Total, term: i32, scale: i32) -> Total {
@@ -37,6 +25,30 @@ fn plus_term(total: Total, term: i32, scale: i32) -> Total {
 //#else
     return plus_unchecked(total, u32(term), scale);
 //#endif
+}
+
+// Adds those of the first TURN slots that lie from `first` to `end`.
+fn plus_turn(total: Total, first: i32, end: i32, is_positive: bool, scale: i32) -> Total {
+    var sum = total;
+    var terms: array<i32, TURN>;
+    let masks = vec2u(ones_below(end, 0u) ^ ones_below(first, 0u), ones_below(end, 1u) ^ ones_below(first, 1u));
+    //#unroll
+    for (var i = 0u; i < TURN; i++) {
+        terms[i] = select(0, slots[i], (masks[i / 32u] & (1u << (i % 32u))) != 0u);
+    }
+    // The key of a positive float is its bits, and the lowest of them is the finest.
+    if !WHOLE_NUMBERS && !is_positive {
+        //#unroll
+        for (var i = 0u; i < TURN; i++) {
+            terms[i] = i32(bits_of(terms[i]));
+            sum.finest = max(sum.finest, fineness(u32(terms[i])));
+        }
+    }
+    //#unroll
+    for (var i = 0u; i < TURN; i++) {
+        sum = plus_term(sum, terms[i], scale);
+    }
+    return sum;
 }
 
 // Clamping every sample gives the winsorized sum, with no need to know which of equal samples were cut.
@@ -74,20 +86,18 @@ fn write_statistic_of_slots(index: u32, start: u32) {
     let highest = slot_at(first + cut.kept - 1u);
     let range = Range(sample_of_slot(lowest), sample_of_slot(highest));
     let scale = scale_of(range);
-    zero_slots_outside(first, first + cut.kept);
 
-    // The key of a positive float is its bits, and the lowest of them is the finest.
+    // A long network moves its slots down for each turn: one long sum would be slower to compile, and could skip nothing.
     var total = Total(0, 0, 0, fineness(range.lowest));
-    if !WHOLE_NUMBERS && lowest <= 0 {
+    var span = vec2i(vec2(first, first + cut.kept));
+    loop {
+        if TURN == SLOTS || span.x < i32(TURN) { total = plus_turn(total, span.x, span.y, lowest > 0, scale); }
+        span -= i32(TURN);
+        if TURN == SLOTS || span.y <= 0 { break; }
         //#unroll
-        for (var i = 0u; i < SLOTS; i++) {
-            slots[i] = i32(bits_of(slots[i]));
-            total.finest = max(total.finest, fineness(u32(slots[i])));
+        for (var i = TURN; i < SLOTS; i++) {
+            slots[i - TURN] = slots[i];
         }
-    }
-    //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        total = plus_term(total, slots[i], scale);
     }
     var count = cut.kept;
     if is_winsorized() && count != 0u {
