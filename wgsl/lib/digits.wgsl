@@ -3,15 +3,14 @@
 
 //#import lib/numbers
 
+// Four words follow the digits. They are no struct, since FXC cannot write to an array in one at a variable index.
 // A variable is zeroed when its function is entered, so give a rare sum in digits a function of its own.
-struct Digits {
-    words: array<u32, DIGITS>,
-    // Only the digits from `first` below `end` can be other than zero.
-    first: u32,
-    end: u32,
-    infinities: u32,
-    terms: u32,
-}
+alias Digits = array<u32, DIGITS + 4u>;
+// Only the digits from the first below the end can be other than zero.
+const FIRST_AT = DIGITS;
+const END_AT = DIGITS + 1u;
+const INFINITIES_AT = DIGITS + 2u;
+const TERMS_AT = DIGITS + 3u;
 
 // Signed amounts for a digit and the two above it.
 struct Amounts {
@@ -27,19 +26,19 @@ fn amounts_of(number: Number) -> Amounts {
 
 // Returns what to carry.
 fn add_to_digit(digits: ptr<function, Digits>, digit: u32, amount: u32) -> u32 {
-    let old = (*digits).words[digit];
-    (*digits).words[digit] = old + amount;
+    let old = (*digits)[digit];
+    (*digits)[digit] = old + amount;
     return carry(old, amount);
 }
 
 fn note_digits(digits: ptr<function, Digits>, first: u32, end: u32) {
-    (*digits).first = select(min((*digits).first, first), first, (*digits).end == 0u);
-    (*digits).end = max((*digits).end, end);
+    (*digits)[FIRST_AT] = select(min((*digits)[FIRST_AT], first), first, (*digits)[END_AT] == 0u);
+    (*digits)[END_AT] = max((*digits)[END_AT], end);
 }
 
 fn add_number(digits: ptr<function, Digits>, number: Number) {
-    (*digits).terms++;
-    (*digits).infinities |= number.infinities;
+    (*digits)[TERMS_AT]++;
+    (*digits)[INFINITIES_AT] |= number.infinities;
     if number.infinities != 0u || (number.size.x | number.size.y) == 0u { return; }
     let amounts = amounts_of(number);
     var rest = amounts.words;
@@ -68,17 +67,17 @@ fn add_long_number(digits: ptr<function, Digits>, number: Number) {
 
 // Its leading four digits are enough to be divided by a u32 and then rounded.
 fn number_of_digits(digits: ptr<function, Digits>) -> Number {
-    var end = max((*digits).end, 4u);
-    while end > max((*digits).first, 4u) && (*digits).words[end - 1u] == 0u { end--; }
+    var end = max((*digits)[END_AT], 4u);
+    while end > max((*digits)[FIRST_AT], 4u) && (*digits)[end - 1u] == 0u { end--; }
     // The highest of the other digits that is not zero has their sign.
     var rest = 0u;
-    for (var digit = (*digits).first; digit < end - 4u; digit++) {
-        rest = select((*digits).words[digit], rest, (*digits).words[digit] == 0u);
+    for (var digit = (*digits)[FIRST_AT]; digit < end - 4u; digit++) {
+        rest = select((*digits)[digit], rest, (*digits)[digit] == 0u);
     }
-    let leading = vec4u((*digits).words[end - 4u], (*digits).words[end - 3u], (*digits).words[end - 2u], (*digits).words[end - 1u]);
+    let leading = vec4u((*digits)[end - 4u], (*digits)[end - 3u], (*digits)[end - 2u], (*digits)[end - 1u]);
     // A negative digit borrows from the next.
     var words = long_sum(leading, long_with_sign(vec4u(rest, leading.xyz) >> vec4u(31u), SIGN_BIT));
     words.x |= u32(rest != 0u);
     let sign = select(leading.w, words.w, leading.w == 0u) & SIGN_BIT;
-    return Number(sign, long_with_sign(words, sign), i32(32u * (end - 4u)) - i32(FRACTION_BITS), (*digits).infinities);
+    return Number(sign, long_with_sign(words, sign), i32(32u * (end - 4u)) - i32(FRACTION_BITS), (*digits)[INFINITIES_AT]);
 }

@@ -19,20 +19,20 @@ var<storage, read> owners: array<u32>;
 //#if ANY_DIGITS
 // `total` is that of the thread's last cell: zeroing only its digits in use is much quicker than making another.
 fn finished(total: ptr<function, Total>, cell: u32, reached: u32, previous: Value) -> Value {
-    for (var digit = (*total).first; digit < (*total).end; digit++) {
-        (*total).words[digit] = 0u;
+    for (var digit = (*total)[FIRST_AT]; digit < (*total)[END_AT]; digit++) {
+        (*total)[digit] = 0u;
     }
     let of_digits = reached & low_bits((params.digits + WORDS_A_BIT - 1u) / WORDS_A_BIT);
     let first = firstTrailingBit(of_digits | SIGN_BIT) * WORDS_A_BIT;
     let end = min((firstLeadingBit(of_digits | 1u) + 1u) * WORDS_A_BIT, params.digits);
     for (var word = first; word < end; word++) {
-        (*total).words[params.first_digit + word] = cells[word * params.cell_count + cell];
+        (*total)[params.first_digit + word] = cells[word * params.cell_count + cell];
     }
-    (*total).end = 0u;
+    (*total)[END_AT] = 0u;
     if first < end { note_digits(total, params.first_digit + first, params.first_digit + end); }
-    (*total).infinities = cells[params.digits * params.cell_count + cell];
-    (*total).terms = 1u;
-    if has_count() { (*total).terms = cells[(params.digits + 1u) * params.cell_count + cell]; }
+    (*total)[INFINITIES_AT] = cells[params.digits * params.cell_count + cell];
+    (*total)[TERMS_AT] = 1u;
+    if has_count() { (*total)[TERMS_AT] = cells[(params.digits + 1u) * params.cell_count + cell]; }
     return result(total, previous, 0u);
 }
 //#else

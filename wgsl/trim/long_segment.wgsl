@@ -56,7 +56,7 @@ fn tally(first: u32) {
 }
 
 fn add_inside(first: u32) {
-    var digits = Digits();
+    var digits: Digits;
     for (var at = first; at < min(first + SHARE * THREADS, params.len); at += THREADS) {
         let sample = sample_at(params.samples_at + at);
         if is_inside(kept_range(), sample) { add_number(&digits, number_in(sample)); }

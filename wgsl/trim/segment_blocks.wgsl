@@ -15,7 +15,7 @@ fn kernel(group: u32, thread: u32) {
     let start = block * BLOCK;
     let scale = scale_of(range_of(start, start + BLOCK));
     let total = total_of(start, start + BLOCK, scale);
-    var digits = Digits();
+    var digits: Digits;
     if is_exact(total, scale) {
         add_long_number(&digits, number_of_total(total, scale));
     } else {

@@ -108,7 +108,7 @@ fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
 }
 
 fn share_inside(start: u32, range: Range) {
-    var digits = Digits();
+    var digits: Digits;
     for (var frame = member; frame < params.stacks.depth; frame += TEAM) {
         let sample = sample_at(start + frame * params.stacks.inner);
         if is_inside(range, sample) { add_number(&digits, number_in(sample)); }

@@ -135,7 +135,7 @@ fn is_even_chunk(chunk: u32) -> bool {
 }
 
 fn even_chunk_sum(chunk: u32, mask: u32) -> Number {
-    var wrapped = Sample();
+    var wrapped = Sample(0u);
     //#unroll
     for (var quad = 0u; quad < 8u; quad++) {
         let four = quad_in(chunk, quad);

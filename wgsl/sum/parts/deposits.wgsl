@@ -128,10 +128,10 @@ fn deposit_value(cell: u32, value: Value, position: u32) {
 }
 
 fn deposit_total(cell: u32, total: ptr<function, Total>) {
-    deposit_count(cell, (*total).terms);
-    for (var digit = (*total).first; digit < (*total).end; digit++) {
-        deposit_digits(cell, digit, vec3u((*total).words[digit], 0u, 0u));
+    deposit_count(cell, (*total)[TERMS_AT]);
+    for (var digit = (*total)[FIRST_AT]; digit < (*total)[END_AT]; digit++) {
+        deposit_digits(cell, digit, vec3u((*total)[digit], 0u, 0u));
     }
-    deposit_infinities(cell, (*total).infinities);
+    deposit_infinities(cell, (*total)[INFINITIES_AT]);
 }
 //#endif

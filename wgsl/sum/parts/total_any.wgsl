@@ -10,14 +10,14 @@ fn accumulate(total: ptr<function, Total>, value: Value, position: u32) {
 
 // The low bits of a total of integers.
 fn wrapped(total: ptr<function, Total>) -> Value {
-    let low = (*total).words[FRACTION_BITS / 32u];
-    return raw_of_bits(vec2u(low, (*total).words[FRACTION_BITS / 32u + 1u] - (low >> 31u)), params.result);
+    let low = (*total)[FRACTION_BITS / 32u];
+    return raw_of_bits(vec2u(low, (*total)[FRACTION_BITS / 32u + 1u] - (low >> 31u)), params.result);
 }
 
 fn result(total: ptr<function, Total>, previous: Value, rows: u32) -> Value {
-    let terms = (*total).terms;
+    let terms = (*total)[TERMS_AT];
     if terms == 0u { return previous; }
-    let joined = select(previous, Value(), params.fresh != 0u);
+    let joined = select(previous, Value(0u), params.fresh != 0u);
     if params.op == OP_COUNT { return joined + Value(0u, terms); }
     if !is_float(params.result) { return pair_sum(joined, wrapped(total)); }
     var sum = number_of_digits(total);

@@ -15,7 +15,7 @@
 const MOST_TERMS = 65535u;
 
 fn sum_in_digits(kept: Kept, range: Range, copies: vec2u) -> Number {
-    var digits = Digits();
+    var digits: Digits;
     add_kept(&digits, kept);
     for (var end = 0u; end < 2u; end++) {
         add_long_number(&digits, copies_of(number_in(select(range.lowest, range.highest, end == 1u)), copies[end]));

@@ -4,8 +4,8 @@
 //#import lib/digits
 
 fn share_digits(digits: ptr<function, Digits>, index: u32) {
-    for (var digit = (*digits).first; digit < (*digits).end; digit++) {
-        var amount = (*digits).words[digit];
+    for (var digit = (*digits)[FIRST_AT]; digit < (*digits)[END_AT]; digit++) {
+        var amount = (*digits)[digit];
         for (var above = digit; amount != 0u && above < DIGITS; above++) {
             amount = carry(add_to_shared(index * DIGITS + above, amount), amount);
         }
@@ -15,7 +15,7 @@ fn share_digits(digits: ptr<function, Digits>, index: u32) {
 // In place of what `digits` held.
 fn take_shared_digits(digits: ptr<function, Digits>, index: u32) {
     for (var digit = 0u; digit < DIGITS; digit++) {
-        (*digits).words[digit] = add_to_shared(index * DIGITS + digit, 0u);
+        (*digits)[digit] = add_to_shared(index * DIGITS + digit, 0u);
     }
     note_digits(digits, 0u, DIGITS);
 }

@@ -92,7 +92,7 @@ fn write_statistic_of_slots(index: u32, start: u32, absent: u32) {
     var below = vec2u();
     if cut.kept != 0u && needs_sum(range) {
         let scale = scale_of(range);
-        var tally = Tally();
+        var tally = Tally(0u);
         for (var first = 0u; first < params.rule.full; first += 4u) {
             var loaded: array<Sample, 4>;
             //#unroll

@@ -53,7 +53,7 @@ fn plus_turn(total: Total, first: i32, end: i32, is_positive: bool, scale: i32) 
 
 // Clamping every sample gives the winsorized sum, with no need to know which of equal samples were cut.
 fn sum_in_digits(start: u32, cut: Cut, range: Range) -> Number {
-    var digits = Digits();
+    var digits: Digits;
     for (var slot = 0u; slot < params.rule.full; slot++) {
         let sample = sample_in(start + offset_of(slot));
         let clamped = bits_of(min(max(key_of(sample), key_of(range.lowest)), key_of(range.highest)));

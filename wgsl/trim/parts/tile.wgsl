@@ -47,9 +47,9 @@ fn load_inner_tile(corner: Place, thread: u32) {
     let origin = ((corner.y + view.top) * view.width + corner.x + view.left) * view.channels + corner.channel;
     let cell_gap = view.channels - view.block_channels;
     let row_gap = (view.width - view.tile_width) * view.channels;
+    var indices: array<u32, LOADS>;
+    var words: array<Sample, LOADS>;
     for (var first = thread; first < params.tile_len; first += LOADS * THREADS) {
-        var indices: array<u32, LOADS>;
-        var words: array<Sample, LOADS>;
         //#unroll
         for (var i = 0u; i < LOADS; i++) {
             let index = min(first + i * THREADS, params.tile_len - 1u);
