@@ -24,18 +24,12 @@ fn amounts_of(number: Number) -> Amounts {
     return Amounts(place / 32u, as_digits(long_with_sign(nudged(number.size, place % 32u), number.sign).xyz));
 }
 
-// Returns what to carry.
-fn add_to_digit(digits: ptr<function, Digits>, digit: u32, amount: u32) -> u32 {
-    let old = (*digits)[digit];
-    (*digits)[digit] = old + amount;
-    return carry(old, amount);
-}
-
 fn note_digits(digits: ptr<function, Digits>, first: u32, end: u32) {
     (*digits)[FIRST_AT] = select(min((*digits)[FIRST_AT], first), first, (*digits)[END_AT] == 0u);
     (*digits)[END_AT] = max((*digits)[END_AT], end);
 }
 
+// It calls no helper for each digit: FXC copies the whole array at every call, and then takes four times as long.
 fn add_number(digits: ptr<function, Digits>, number: Number) {
     (*digits)[TERMS_AT]++;
     (*digits)[INFINITIES_AT] |= number.infinities;
@@ -44,13 +38,17 @@ fn add_number(digits: ptr<function, Digits>, number: Number) {
     var rest = amounts.words;
     //#unroll
     for (var i = 0u; i < 3u; i++) {
-        rest = with_carry(rest, add_to_digit(digits, amounts.digit + i, rest.x));
+        let old = (*digits)[amounts.digit + i];
+        (*digits)[amounts.digit + i] = old + rest.x;
+        rest = with_carry(rest, carry(old, rest.x));
     }
     var digit = amounts.digit + 3u;
     // Rare. The test keeps it from counting towards a driver's limit on loops.
     if rest.x != 0u {
         for (; rest.x != 0u && digit < DIGITS; digit++) {
-            rest.x = add_to_digit(digits, digit, rest.x);
+            let old = (*digits)[digit];
+            (*digits)[digit] = old + rest.x;
+            rest.x = carry(old, rest.x);
         }
     }
     note_digits(digits, amounts.digit, digit);

@@ -1,6 +1,7 @@
 // Large windows: each thread walks once through its tile's sorted samples, 32 at a time. The bit planes of their places
 // tell it which of the 32 are in its window. It counts in from both ends to the cuts and adds what lies between.
 
+//#import trim/parts/chunks
 //#import trim/parts/mean
 //#import trim/parts/view
 
@@ -14,7 +15,6 @@ struct Params {
     thorough: u32,
 }
 
-var<storage, read> sorted: array<vec4u>;
 var<storage, read> planes: array<vec4u>;
 
 // For each plane, all ones where that bit of the window's first or last place is 0.
@@ -49,27 +49,6 @@ fn in_window(chunk: u32) -> u32 {
     }
     return inside & from_first & ~past_last;
 }
-
-//#if ANY_TYPE
-fn sample_in(chunk: u32, bit: u32) -> Sample {
-    let two = sorted[16u * chunk + bit / 2u];
-    return select(two.xy, two.zw, bit % 2u == 1u);
-}
-
-fn quad_in(chunk: u32, quad: u32) -> array<Sample, 4> {
-    let first = sorted[16u * chunk + 2u * quad];
-    let second = sorted[16u * chunk + 2u * quad + 1u];
-    return array<Sample, 4>(first.xy, first.zw, second.xy, second.zw);
-}
-//#else
-fn sample_in(chunk: u32, bit: u32) -> Sample {
-    return sorted[8u * chunk + bit / 4u][bit % 4u];
-}
-
-fn quad_in(chunk: u32, quad: u32) -> vec4u {
-    return sorted[8u * chunk + quad];
-}
-//#endif
 
 // `mask` without its lowest `count` ones.
 fn without_lowest(mask: u32, count: u32) -> u32 {
@@ -128,53 +107,6 @@ fn kept_in(kept: Kept, chunk: u32) -> u32 {
     if chunk != kept.low.chunk && chunk != kept.high.chunk { mask = in_window(chunk); }
     return mask & select(ALL_BITS, kept.low.kept, chunk == kept.low.chunk) & select(ALL_BITS, kept.high.kept, chunk == kept.high.chunk);
 }
-
-// Most chunks have one exponent, and their samples can then be added as they are.
-fn is_even_chunk(chunk: u32) -> bool {
-    return is_even(quad_in(chunk, 0u)[0], quad_in(chunk, 7u)[3]);
-}
-
-fn even_chunk_sum(chunk: u32, mask: u32) -> Number {
-    var wrapped = Sample(0u);
-    //#unroll
-    for (var quad = 0u; quad < 8u; quad++) {
-        let four = quad_in(chunk, quad);
-        //#unroll
-        for (var i = 0u; i < 4u; i++) {
-            wrapped = select(wrapped, wrapping_sum(wrapped, four[i]), (mask & (1u << (4u * quad + i))) != 0u);
-        }
-    }
-    return even_sum(quad_in(chunk, 0u)[0], countOneBits(mask), wrapped);
-}
-
-//#if !ANY_TYPE
-fn chunk_ends(chunk: u32) -> vec2u {
-    let ends = vec2u(quad_in(chunk, 0u)[0], quad_in(chunk, 7u)[3]);
-    return vec2u(min(ends.x, ends.y), max(ends.x, ends.y));
-}
-
-// Most of the others have two neighbouring exponents of normal numbers.
-fn is_stepped_chunk(chunk: u32) -> bool {
-    let ends = chunk_ends(chunk);
-    return ((ends.y >> 23u) - (ends.x >> 23u) == 1u) & (exponent_field(ends.x) - 1u < 253u);
-}
-
-// What a sample's bits have beyond the step counts twice.
-fn stepped_chunk_sum(chunk: u32, mask: u32) -> Number {
-    let ends = chunk_ends(chunk);
-    let step = ends.y & (SIGN_BIT | INFINITY_BITS);
-    var wrapped = 0u - countOneBits(mask) * step;
-    //#unroll
-    for (var quad = 0u; quad < 8u; quad++) {
-        let four = quad_in(chunk, quad);
-        //#unroll
-        for (var i = 0u; i < 4u; i++) {
-            wrapped = select(wrapped, wrapped + four[i] + max(four[i], step), (mask & (1u << (4u * quad + i))) != 0u);
-        }
-    }
-    return even_sum(ends.x, countOneBits(mask), wrapped);
-}
-//#endif
 
 fn kept_total(kept: Kept, scale: i32) -> Total {
     var total = Total();
