@@ -51,18 +51,21 @@ impl Array {
         may_have.then(|| self.exact().find(|value| value.is_long()))?
     }
 
-    /// For arithmetic that has to be in `f64`. It speaks once, however many bands or runs there are.
+    /// For arithmetic that has to be in `f64`.
     pub fn notice_lost_digits(&self) {
-        static SAID: Once = Once::new();
-        if self.first_long().is_some()
-            && let Some(value) = self.exact().find(|value| !value.fits(Dtype::F64))
-        {
-            SAID.call_once(|| {
-                terminal::notice(format_args!(
-                    "rounding to f64 changes some values, first {value}"
-                ));
-            });
+        if self.first_long().is_some() {
+            notice_lost_digits(self.exact());
         }
+    }
+}
+
+/// It speaks once, however many bands or runs there are.
+pub fn notice_lost_digits(mut numbers: impl Iterator<Item = Exact>) {
+    static SAID: Once = Once::new();
+    if let Some(value) = numbers.find(|value| !value.fits(Dtype::F64)) {
+        SAID.call_once(|| {
+            terminal::notice(format_args!("rounding to f64 changes some values, first {value}"));
+        });
     }
 }
 

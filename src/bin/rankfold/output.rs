@@ -105,6 +105,10 @@ impl Output {
         self.path.is_some() && self.path == fs::canonicalize(file).ok()
     }
 
+    pub fn dtype(&self) -> Option<Dtype> {
+        self.dtype
+    }
+
     pub fn write(self, array: Array, origin: &Origin) -> Result<()> {
         write_together([(self, array)], origin)
     }
@@ -154,7 +158,7 @@ impl Output {
         let data = &results.data;
         // Only a second run can tell what the first has lost, so it is made where that may matter.
         if data.dtype() == Dtype::F32
-            && (data.has_infinity() || self.dtype.is_some() && rounding::is_coarse(data))
+            && (data.has_infinity() || self.dtype.is_some() && rounding::is_coarse(data, own))
         {
             rounding::notice_losses(&self.name, &compute(Dtype::F64)?, data);
         }
@@ -163,8 +167,12 @@ impl Output {
 
     /// The array in the type in which it is stored.
     fn converted(&mut self, results: Array, origin: &Origin) -> Array {
+        let is_chosen = self.dtype.is_some();
         self.store_as(results.data.dtype(), origin);
         let Some(dtype) = self.dtype else { return results };
+        if !is_chosen && !results.integers.is_empty() {
+            results.notice_lost_digits();
+        }
         if dtype == results.data.dtype() && results.integers.is_empty() {
             return results;
         }

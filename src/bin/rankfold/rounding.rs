@@ -38,11 +38,12 @@ fn ends(data: &Data) -> [f64; 2] {
     })
 }
 
-/// Whether these `f32` results lie so close together that their rounding may matter.
-pub fn is_coarse(results: &Data) -> bool {
+/// Whether these `f32` results lie so close together that their rounding may matter. Equal ones, of
+/// inputs whose `own` type is no finer, have nothing to lose.
+pub fn is_coarse(results: &Data, own: Dtype) -> bool {
     let [least, most] = ends(results);
     let step = most.max(-least).max(f32::MIN_POSITIVE.into()) * f64::from(f32::EPSILON);
-    least <= most && step > TOLERANCE * (most - least)
+    (least < most || least == most && own != Dtype::F32) && step > TOLERANCE * (most - least)
 }
 
 /// Says what `stored`, in the file `name`, has lost of `results`.

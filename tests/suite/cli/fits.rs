@@ -86,3 +86,18 @@ fn a_bad_file_is_named_with_the_cause() {
         folder.fails("sort bad.fits", 1, &format!("cannot read bad.fits: {cause}"));
     }
 }
+
+#[test]
+fn long_integers_with_a_blank_keep_what_f64_holds_or_get_a_notice() {
+    let folder = Folder::new();
+    let header = "SIMPLE=T;BITPIX=64;NAXIS=1;NAXIS1=2;BLANK=-1";
+    let stored = |first: i64| [first, -1].map(i64::to_be_bytes).concat();
+    folder.write(
+        "unsigned.fits",
+        unit(&format!("{header};BZERO=9223372036854775808"), &stored(i64::MIN + 7)),
+    );
+    assert_prints(&folder, &[("sort unsigned.fits", "7.0 NaN")]);
+    folder.write("long.fits", unit(header, &stored((1 << 62) + 1)));
+    let said = folder.succeeds("sort long.fits").stderr;
+    assert!(said.contains("first 4611686018427387905"), "{said}");
+}

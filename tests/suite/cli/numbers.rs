@@ -196,3 +196,72 @@ fn negative_and_empty_indices_may_be_skipped_but_no_fraction() {
     let fraction = summed(&folder, "in.csv", "0,1 / 0.5,2");
     folder.fails(&format!("{fraction} --bins 2 --skip-bad"), 1, "element 1 is 0.5");
 }
+
+#[test]
+fn an_empty_minimum_is_an_end_of_the_type_asked_for() {
+    let folder = Folder::new();
+    folder.save("first.npy", &[1], &[0u8]);
+    folder.save("second.npy", &[1], &[1u8]);
+    folder.save("small.npy", &[1], &[5i64]);
+    folder.save("large.npy", &[1], &[3_000_000_000i64]);
+    let start = "index-sum first.npy small.npy --op min --bins 2 -o bins.npy";
+    let join = "index-sum second.npy large.npy --op min --into bins.npy";
+    folder.succeeds(&format!("{start} --dtype i64"));
+    assert_prints(&folder, &[(join, "5 3000000000")]);
+    folder.succeeds(start);
+    let said = folder.succeeds(join).stderr;
+    assert!(said.contains("2147483647 may mark an empty bin"), "{said}");
+}
+
+#[test]
+fn earlier_bins_of_nan_and_minus_zero_last() {
+    let folder = Folder::new();
+    folder.save("index.npy", &[2], &[0u8, 0]);
+    folder.save("values.npy", &[2], &[1f32, 2.0]);
+    folder.save("whole.npy", &[2], &[1i64 << 60, 1]);
+    folder.save("bins.npy", &[3], &[5.0, -0.0, f32::NAN]);
+    folder.write("bins.txt", "2\nNA\n");
+    let join = "index-sum index.npy values.npy --into bins.npy";
+    assert_eq!(folder.succeeds(join).stderr, "");
+    assert_prints(
+        &folder,
+        &[
+            (join, "8.0 -0.0 NaN"),
+            (&format!("{join} --skip-missing"), "8.0 -0.0 NaN"),
+            (&format!("{join} --skip-missing --op max"), "5.0 -0.0 NaN"),
+            (
+                "index-sum index.npy whole.npy --into bins.txt --skip-missing",
+                "1152921504606846979 NaN",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn long_integers_beside_a_gap_are_never_stored_rounded_in_silence() {
+    let folder = Folder::new();
+    let greatest =
+        summed(&folder, "in.csv", "0,9007199254740993 / 0,") + " --op max --skip-missing";
+    folder.succeeds(&format!("{greatest} -o out.npy"));
+    assert_eq!(folder.load::<i64>("out.npy").1, [9_007_199_254_740_993]);
+    folder.write("gap.txt", "1700000000000000003\nNA\n5\n");
+    let said = folder.succeeds("sort gap.txt -o out.npy").stderr;
+    assert!(said.contains("first 1700000000000000003"), "{said}");
+}
+
+#[test]
+fn one_result_at_the_inputs_own_width_gets_no_notice() {
+    let folder = Folder::new();
+    folder.save("in.npy", &[3], &[1u8, 1, 2]);
+    assert_eq!(folder.succeeds("stack in.npy --trim 0 -o out.npy").stderr, "");
+}
+
+#[test]
+fn an_edge_constant_may_be_as_large_as_the_samples() {
+    let folder = Folder::new();
+    folder.save("f32.npy", &[1], &[0f32]);
+    folder.save("f64.npy", &[1], &[0f64]);
+    let flags = "--window 2 --median --edge constant=1e300";
+    assert_prints(&folder, &[(&format!("rolling f64.npy {flags}"), "5e299")]);
+    folder.fails(&format!("rolling f32.npy {flags}"), 1, "too large for f32");
+}

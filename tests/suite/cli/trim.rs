@@ -141,7 +141,6 @@ fn flags_that_do_not_parse_end_with_status_2() {
         ("stack frames.npy --median --winsorize", "cannot be used with"),
         ("stack frames.npy --drop 1,2,3", "invalid digit"),
         ("filter frames.npy --size 3by3 --median", "invalid digit"),
-        ("filter frames.npy --size 3 --median --edge constant=1e40", "too large for f32"),
         (
             "rolling series.npy --window 3 --median --edge reflect",
             "`symmetric` in scipy.ndimage but `mirror` in numpy.pad",

@@ -1,6 +1,6 @@
 //! Runs a trimmed statistic on samples of any type, for the type in which it will be stored.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rankfold::{Rounded, Statistic, Value};
 
 use super::statistic::StatisticFlags;
@@ -61,6 +61,13 @@ pub fn write_average(
     let len = shape.iter().fold(1, |len: usize, &side| len.saturating_mul(side));
     let mut average = Average { device: &Device::open()?, flags, operation, len, counts: None };
     let own = samples.data.dtype().mean();
+    if let Some(constant) = operation.constant() {
+        let is_finite = |dtype: Dtype| f64::nearest(dtype.nearest(constant)).is_finite();
+        ensure!(
+            is_finite(own) || !is_finite(Dtype::F64),
+            "the edge's constant {constant} is too large for f32"
+        );
+    }
     let results = output.round_once(own, origin, |asked| average.of(samples, asked))?;
     flags.explain_nan(&results.data, || reaches_past_edges || samples.data.has_nan());
     output.write(Array { shape, ..results }, origin)

@@ -5,6 +5,7 @@ mod average;
 mod axis;
 mod builder;
 mod devices;
+mod earlier;
 mod filter;
 mod groups;
 mod index_sum;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rankfold::sum::{Count, Gives, Max, Mean, Min, Sum};
 use rankfold::{Rounded, Value};
 
+use super::earlier::{lasting, notice_narrow_ends, restored};
 use super::groups::{By, Groups};
 use crate::array::{Array, Data, Dtype, Exact, Kind, Scalar};
 use crate::device::Device;
@@ -46,6 +47,8 @@ struct Reduction<'a> {
     /// The float type of their width.
     own: Dtype,
     is_text: bool,
+    /// The user's `--dtype`. If that is a 64-bit integer, an empty minimum or maximum is its end.
+    asked: Option<Dtype>,
 }
 
 impl ReductionFlags {
@@ -76,9 +79,13 @@ impl ReductionFlags {
             return output.write(Array { shape, ..counts }, &origin);
         }
 
+        let has_missing = values.array.data.has_nan();
+        let lasting = Vec::from_iter(earlier.iter().flat_map(|bins| lasting(op, &bins.array)));
+        earlier.iter().for_each(|bins| notice_narrow_ends(op, bins, &values.array));
         let values = earlier.into_iter().fold(values.array, |all, more| all.join(more.array));
         let whole = may_be_whole.then(|| Whole::of(&values)).flatten();
-        let reduction = Reduction { op, groups, values, kind, own, is_text: origin.is_text };
+        let asked = output.dtype();
+        let reduction = Reduction { op, groups, values, kind, own, is_text: origin.is_text, asked };
         let usual = Dtype::number(kind, 4).unwrap_or(Dtype::F32);
         let results = match (op, whole) {
             (Op::Mean, _) | (Op::Sum, None) => {
@@ -87,12 +94,15 @@ impl ReductionFlags {
             (_, Some(whole)) => reduction.of_integers(op, whole)?,
             (_, None) => reduction.rounded(own, None)?,
         };
+        let results = restored(results, &lasting);
+        let are_integers =
+            || kind != Kind::Float || whole.and(reduction.values.first_long()).is_some();
         match (op, whole) {
             (Op::Sum, Some(_)) => output.widen(usual, &results, &origin),
-            (Op::Min | Op::Max, _) if kind != Kind::Float => output.widen(usual, &results, &origin),
+            (Op::Min | Op::Max, _) if are_integers() => output.widen(usual, &results, &origin),
             _ => output.store_as(Dtype::F32, &origin),
         }
-        reduction.explain(&results.data);
+        reduction.explain(&results.data, has_missing);
         output.write(Array { shape, ..results }, &origin)
     }
 }
@@ -149,7 +159,10 @@ impl Reduction<'_> {
 
     /// Exact sums, minima or maxima.
     fn of_integers(&self, op: Op, whole: Whole) -> Result<Array> {
+        let is_asked = |wide| self.asked == Some(wide) && whole.fits(wide);
         let exact = match self.kind {
+            _ if is_asked(Dtype::I64) => self.wrapping::<i64>(op, whole),
+            _ if is_asked(Dtype::U64) => self.wrapping::<u64>(op, whole),
             Kind::Unsigned if whole.fits(Dtype::U32) => self.wrapping::<u32>(op, whole),
             Kind::Signed | Kind::Float if whole.fits(Dtype::I32) => self.wrapping::<i32>(op, whole),
             Kind::Signed | Kind::Float if whole.fits(Dtype::I64) => self.wrapping::<i64>(op, whole),
@@ -200,9 +213,9 @@ impl Reduction<'_> {
     }
 
     /// Says why some results are not finite.
-    fn explain(&self, results: &Data) {
+    fn explain(&self, results: &Data, has_missing: bool) {
         let values = &self.values.data;
-        if !self.groups.skip_missing && results.has_nan() && values.has_nan() {
+        if !self.groups.skip_missing && results.has_nan() && has_missing {
             terminal::notice(format_args!(
                 "results are NaN where a value is missing; --skip-missing uses the values that are present"
             ));

@@ -113,9 +113,6 @@ pub fn edge(text: &str) -> Result<EdgeFlag, String> {
             let choices = "expected missing, symmetric, mirror, nearest, wrap or constant=V";
             let number = text.strip_prefix("constant=").ok_or(choices)?;
             let value: f64 = number.parse().map_err(|_| format!("`{number}` is not a number"))?;
-            if value.is_finite() && (value as f32).is_infinite() {
-                return Err(format!("{number} is too large for f32"));
-            }
             let long = number.parse().ok().map(Exact::Integer).filter(|whole| whole.is_long());
             constant = long.or(Some(Exact::Float(value)));
             Edge::Constant(value as f32)

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, ensure};
 
 use crate::array::{Data, Dtype, Exact, Scalar, element_count};
+use crate::integers::notice_lost_digits;
 
 pub struct Raw {
     source: Source,
@@ -82,11 +83,19 @@ impl Coding {
 
 impl Scaling {
     fn apply<T: Scalar>(self, stored: &Data) -> Vec<T> {
-        let scaled = |value| match value {
-            Exact::Integer(integer) if Some(integer) == self.blank => f64::NAN,
-            value => f64::nearest(value) * self.scale + self.zero,
+        // Unsigned 64-bit values lie far from their zero, so it is added exactly.
+        let shift = (self.scale == 1.0 && self.zero.abs() <= u64::MAX as f64)
+            .then(|| Exact::Float(self.zero).whole())
+            .flatten();
+        let scaled = |value| match (value, shift) {
+            (Exact::Integer(integer), _) if Some(integer) == self.blank => Exact::Float(f64::NAN),
+            (Exact::Integer(integer), Some(shift)) => Exact::Integer(integer + shift),
+            _ => Exact::Float(f64::nearest(value) * self.scale + self.zero),
         };
-        stored.exact().map(|value| T::nearest(Exact::Float(scaled(value)))).collect()
+        if stored.dtype() == Dtype::I64 {
+            notice_lost_digits(stored.exact().map(scaled));
+        }
+        stored.exact().map(scaled).map(T::nearest).collect()
     }
 }
 
