@@ -8,7 +8,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use rankfold::{Context, Shape, Stack, Statistic, Trim};
+use rankfold::{Context, Shape, StackOf, Statistic, Trim};
 
 const WIDTH: usize = 480;
 const HEIGHT: usize = 320;
@@ -69,8 +69,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let gpu = Context::new()?;
     let shape = Shape::frames(FRAMES, WIDTH * HEIGHT);
-    let before = Stack::new(&gpu, Trim::counts(0, 0)).run(&frames, shape)?;
-    let after = Stack::new(&gpu, Statistic::sigma_clip(3.0, 3.0)).run(&frames, shape)?;
+    let before = StackOf::new(&gpu, Trim::counts(0, 0)).run(&frames, shape)?;
+    let after = StackOf::new(&gpu, Statistic::sigma_clip(3.0, 3.0)).run(&frames, shape)?;
 
     let spoiled = |image: &[f32]| {
         image.iter().zip(&sky).filter(|&(seen, real)| (seen - real).abs() > NOISE).count()

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use rankfold::{Argsort, Context, IndexSum, RankSort, Shape, Stack, Trim};
+use rankfold::{Argsort, Context, IndexSumOf, RankSort, Shape, StackOf, Trim};
 
 fn main() -> rankfold::Result<()> {
     let gpu = Context::new()?;
@@ -32,7 +32,7 @@ fn main() -> rankfold::Result<()> {
     let rounded: Vec<f32> = exact.iter().map(|&sum| sum as f32).collect();
     check("exact sum of 1,000,000 values into 1,000 bins", &rounded, || {
         let mut sums = vec![0.0; 1000];
-        IndexSum::new(&gpu).run(&mut sums, &indices, &values).map(|_| sums)
+        IndexSumOf::new(&gpu).run(&mut sums, &indices, &values).map(|_| sums)
     })?;
 
     let shape = Shape::frames(16, 256 * 256);
@@ -44,7 +44,7 @@ fn main() -> rankfold::Result<()> {
     };
     let means: Vec<f32> = (0..shape.inner()).map(trimmed_mean).collect();
     check("trimmed mean of 16 frames of 256 x 256", &means, || {
-        Stack::new(&gpu, Trim::counts(2, 2)).run(&frames, shape)
+        StackOf::new(&gpu, Trim::counts(2, 2)).run(&frames, shape)
     })
 }
 

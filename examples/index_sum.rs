@@ -1,6 +1,6 @@
 //! `a[i[k]] += b[k]`, exactly: `cargo run --example index_sum`.
 
-use rankfold::{Context, IndexSum};
+use rankfold::{Context, IndexSumOf};
 
 fn main() -> rankfold::Result<()> {
     let gpu = Context::new()?;
@@ -11,7 +11,7 @@ fn main() -> rankfold::Result<()> {
     let opening = [0.0, 16_777_216.0, 5.0];
 
     let mut balances = opening;
-    IndexSum::<f32>::new(&gpu).run(&mut balances, &accounts, &amounts)?;
+    IndexSumOf::<f32>::new(&gpu).run(&mut balances, &accounts, &amounts)?;
 
     let mut one_by_one = opening;
     for (&account, amount) in accounts.iter().zip(&amounts) {

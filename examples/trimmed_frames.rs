@@ -1,7 +1,7 @@
 //! Averages 100 noisy frames, stored pixel after pixel, without each pixel's two extremes: once
 //! over all the frames, and once over a window of the latest 8.
 
-use rankfold::{Context, Rolling, Shape, Stack, Trim};
+use rankfold::{Context, RollingOf, Shape, StackOf, Trim};
 
 const FRAMES: usize = 100;
 const PIXELS: usize = 10_000;
@@ -21,8 +21,8 @@ fn main() -> rankfold::Result<()> {
 
     let gpu = Context::new()?;
     let (shape, trim) = (Shape::rows(PIXELS, FRAMES), Trim::counts(1, 1));
-    let still = Stack::new(&gpu, trim).run(&samples, shape)?;
-    let video = Rolling::new(&gpu, 8, trim).run(&samples, shape)?;
+    let still = StackOf::<f32>::new(&gpu, trim).run(&samples, shape)?;
+    let video = RollingOf::<f32>::new(&gpu, 8, trim).run(&samples, shape)?;
 
     // The first 7 windows of each pixel are not full, so they have no result.
     let errors = [

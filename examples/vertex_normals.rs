@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::f32::consts::TAU;
 
-use rankfold::{Context, IndexSum};
+use rankfold::{Context, IndexSumOf};
 
 type Vector = [f32; 3];
 
@@ -16,7 +16,7 @@ fn main() -> rankfold::Result<()> {
     let vertices = (SIDE * SIDE) as usize;
 
     // Each corner of a triangle adds a row of 3 to its vertex.
-    let sum = IndexSum::<f32>::new(&gpu).width(3);
+    let sum = IndexSumOf::<f32>::new(&gpu).width(3);
     let plan = sum.plan(triangles.as_flattened(), vertices)?;
     let corner_normals = gpu.zeros(3 * plan.updates())?;
     let vertex_normals = gpu.zeros(3 * vertices)?;

@@ -2,7 +2,7 @@
 
 #![cfg(target_family = "wasm")]
 
-use rankfold::{Context, ImageFilter, Shape, Trim};
+use rankfold::{Context, ImageFilterOf, Shape, Trim};
 use wasm_bindgen::prelude::*;
 
 /// A trimmed-mean filter on the browser's GPU.
@@ -25,7 +25,7 @@ impl Filter {
         side: usize,
         trim: f64,
     ) -> Result<Vec<u8>, JsError> {
-        let filter = ImageFilter::new(&self.0, [side, side], Trim::fraction(trim));
+        let filter = ImageFilterOf::new(&self.0, [side, side], Trim::fraction(trim));
         let means = filter.run_async(&pixels, Shape::new(height, width, 4)).await?;
         Ok(means.into_iter().map(|mean| mean.round() as u8).collect())
     }

@@ -210,6 +210,8 @@ where
 {
     with_blocking!(
         /// Adds a batch of `values` to `totals`, with no rounding. After an error they are unchanged.
+        ///
+        /// Its time grows with the number of totals too, so make batches large. `overwrite` has no effect on it.
         #[blocking(accumulate)]
         pub async fn accumulate_async(
             &self,
