@@ -10,6 +10,7 @@ alias Digits = array<u32, DIGITS + 4u>;
 const FIRST_AT = DIGITS;
 const END_AT = DIGITS + 1u;
 const INFINITIES_AT = DIGITS + 2u;
+// For the importer to count in.
 const TERMS_AT = DIGITS + 3u;
 
 // Signed amounts for a digit and the two above it.
@@ -31,8 +32,7 @@ fn note_digits(digits: ptr<function, Digits>, first: u32, end: u32) {
 
 // It calls no helper for each digit: FXC copies the whole array at every call, and then takes four times as long.
 fn add_number(digits: ptr<function, Digits>, number: Number) {
-    (*digits)[TERMS_AT]++;
-    (*digits)[INFINITIES_AT] |= number.infinities;
+    if number.infinities != 0u { (*digits)[INFINITIES_AT] |= number.infinities; }
     if number.infinities != 0u || (number.size.x | number.size.y) == 0u { return; }
     let amounts = amounts_of(number);
     var rest = amounts.words;
@@ -51,7 +51,8 @@ fn add_number(digits: ptr<function, Digits>, number: Number) {
             rest.x = carry(old, rest.x);
         }
     }
-    note_digits(digits, amounts.digit, digit);
+    // The array lies in memory, where a store costs more than a load.
+    if (amounts.digit < (*digits)[FIRST_AT]) | (digit > (*digits)[END_AT]) { note_digits(digits, amounts.digit, digit); }
 }
 
 // For a size of any length, a word at a time.

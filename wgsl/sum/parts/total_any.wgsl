@@ -5,7 +5,10 @@
 alias Total = Digits;
 
 fn accumulate(total: ptr<function, Total>, value: Value, position: u32) {
-    if !is_skipped(value) { add_number(total, number_of(value, params.value)); }
+    if !is_skipped(value) {
+        (*total)[TERMS_AT]++;
+        add_number(total, number_of(value, params.value));
+    }
 }
 
 // The low bits of a total of integers.
