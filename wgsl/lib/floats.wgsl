@@ -36,6 +36,11 @@ fn key_of(bits: u32) -> i32 {
     return i32(bits) ^ ((i32(bits) >> 31u) & 0x7fffffff);
 }
 
+// Of either sign. Lavapipe makes the plainer `(bits << 1u) == 0u` a comparison of floats, which subnormals pass too.
+fn is_zero_float(bits: u32) -> bool {
+    return u32(key_of(bits)) + 1u < 2u;
+}
+
 fn bits_of(key: i32) -> u32 {
     return u32(key_of(u32(key)));
 }

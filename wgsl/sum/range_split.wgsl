@@ -61,7 +61,7 @@ fn words_of(own: Words) -> u32 {
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {
         let field = max(exponent_field(own[i]), 1u);
-        let is_term = (field != 255u) & ((own[i] << 1u) != 0u);
+        let is_term = (field != 255u) & !is_zero_float(own[i]);
         has_infinities |= field == 255u;
         lowest = min(lowest, select(NONE, field + firstTrailingBit(own[i] | 0x800000u), is_term));
         highest = max(highest, select(0u, field, is_term));

@@ -6,7 +6,7 @@
 fn few_digits_result(terms: vec3u, first_digit: u32, previous: u32, count: u32) -> Attempt {
     if (terms.x | terms.y | terms.z) == 0u { return Attempt(true, select(previous, 0u, params.op == OP_MEAN && count != 0u)); }
     var digits = vec4u(terms, 0u);
-    if params.op != OP_MEAN && (previous << 1u) != 0u {
+    if params.op != OP_MEAN && !is_zero_float(previous) {
         var own = term(previous);
         if own.low == 0u { own = Term(own.digit + 1u, own.high, 0u); }
         if own.digit - first_digit > 2u || exponent_field(previous) == 255u { return Attempt(false, 0u); }

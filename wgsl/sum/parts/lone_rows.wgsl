@@ -15,7 +15,7 @@ fn sum_of_two(previous: u32, bits: u32) -> u32 {
     let size = (mantissa_of(large) << 7u) + u32(with_sign_of(aligned, large ^ small));
     let exponent = i32(place_of(large)) + LOWEST_EXPONENT - 7;
     let sum = rounded(normalized(large & SIGN_BIT, vec4u(max(size, 1u), 0u, 0u, 0u), exponent));
-    return select(select(sum, 0u, size == 0u), previous, (bits << 1u) == 0u);
+    return select(select(sum, 0u, size == 0u), previous, is_zero_float(bits));
 }
 
 // Joins columns `team` apart of the run's one row to the results, unless something there is not finite.

@@ -16,7 +16,7 @@ fn is_zero(narrow: Narrow) -> bool {
 }
 
 fn is_complete(narrow: Narrow) -> bool {
-    return (narrow.missed << 1u) == 0u;
+    return is_zero_float(narrow.missed);
 }
 
 fn with_value(narrow: Narrow, bits: u32) -> Narrow {

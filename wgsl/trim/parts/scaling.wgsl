@@ -46,7 +46,7 @@ fn scaled_sample_at(index: u32, frame: u32) -> Sample {
 fn normal_factors(a: u32, b: u32) -> vec2f {
     var factors = select(vec2(a, b), vec2(b, a), (b & ~SIGN_BIT) < (a & ~SIGN_BIT));
     let sizes = factors & vec2(~SIGN_BIT);
-    if sizes.x != 0u && sizes.x < (1u << 23u) && sizes.y >= (25u << 23u) {
+    if !is_zero_float(factors.x) && sizes.x < (1u << 23u) && sizes.y >= (25u << 23u) {
         // A subnormal is its bits times 2^-149; times 2^24, that is 2^-125.
         factors.x = (bitcast<u32>(f32(sizes.x)) - (125u << 23u)) | (factors.x & SIGN_BIT);
         factors.y -= select(24u << 23u, 0u, sizes.y == INFINITY_BITS);
