@@ -25,8 +25,7 @@ impl Filter {
         side: usize,
         trim: f64,
     ) -> Result<Vec<u8>, JsError> {
-        let filter = ImageFilterOf::new(&self.0, [side, side], Trim::fraction(trim));
-        let means = filter.run_async(&pixels, Shape::new(height, width, 4)).await?;
-        Ok(means.into_iter().map(|mean| mean.round() as u8).collect())
+        let filter = ImageFilterOf::<u8, u8>::new(&self.0, [side, side], Trim::fraction(trim));
+        Ok(filter.run_async(&pixels, Shape::new(height, width, 4)).await?)
     }
 }
