@@ -5,6 +5,7 @@ import json
 import math
 import re
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +109,28 @@ def with_tables(page: str, run: Result) -> str:
     return re.sub(r"(<!-- cases: (.*) -->)\n(?:\|.*\n)*", refill, page)
 
 
+def sweep_table(prefix: str, run: Result) -> list[str]:
+    """A row for each size, and a column for each statistic."""
+    times: dict[str, dict[str, float]] = {}
+    for result in run["results"]:
+        if result["case"].startswith(prefix):
+            statistic, size = result["case"].removeprefix(prefix).split("/")
+            times.setdefault(statistic, {})[size] = result["ms"]
+    columns = [list(column.values()) for column in times.values()]
+    steps = [max(after / before for before, after in pairwise(column)) for column in columns]
+    sizes = next(iter(times.values()))
+    rows = [["Size", *times], ["--:"] * (len(times) + 1)]
+    rows += [[size, *map(figure, row)] for size, *row in zip(sizes, *columns, strict=True)]
+    rows.append(["Largest step", *(f"{step:.1f}x" for step in steps)])
+    return [f"| {' | '.join(row)} |" for row in rows]
+
+
+def with_sweeps(page: str, run: Result) -> str:
+    """Refills the table after each `<!-- sweep: PREFIX -->`."""
+    pattern = r"(<!-- sweep: (.*) -->)\n(?:\|.*\n)*"
+    return re.sub(pattern, lambda at: "\n".join([at[1], *sweep_table(at[2], run), ""]), page)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("json", type=Path, help="what the benchmark's --json wrote")
@@ -122,7 +145,7 @@ def main() -> None:
                 print(f"warning: {result['case']} lacks {peer['name']}: {peer['error']}")
     (DOCS / "images" / "speed.svg").write_text(chart(run))
     page = DOCS / "performance.md"
-    page.write_text(with_tables(page.read_text(), run))
+    page.write_text(with_sweeps(with_tables(page.read_text(), run), run))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@
 //! | Order | [`Sort`], [`SortPairs`], [`Argsort`], [`Rank`], [`TopK`], [`RankSort`] |
 //! | Reductions by index | [`IndexSumOf`], [`IndexMeanOf`], [`IndexMinOf`], [`IndexMaxOf`], [`IndexArgMinOf`], [`IndexArgMaxOf`], [`IndexCount`], [`PartialTotals`] |
 //! | Reductions by segment | [`SegmentSumOf`], [`SegmentMeanOf`], [`SegmentMinOf`], [`SegmentMaxOf`], [`SegmentArgMinOf`], [`SegmentArgMaxOf`], [`SegmentCount`] |
-//! | Trimmed statistics | [`StackOf`], [`RollingOf`], [`ImageFilterOf`], [`SegmentStatisticOf`] |
+//! | Robust statistics | [`StackOf`], [`RollingOf`], [`ImageFilterOf`], [`FilterOf`], [`SegmentStatisticOf`], [`GroupStatisticOf`] |
 //!
 //! A sum or a mean is the exact real answer, rounded once in the result's type. Use the names that end in
 //! `Of`: they take any [`Value`], and then optionally the type of the results, as in `StackOf::<u8, u8>`. The
@@ -71,8 +71,9 @@ pub use sum::{
     SegmentSumOf,
 };
 pub use sum::{SegmentCount, SegmentMax, SegmentMean, SegmentMin, SegmentSum};
+pub use trim::{Center, Clip, Masked, Measure, QuantileMethod, Spread};
 pub use trim::{Edge, ImageFilter, Rolling, Sample, SegmentStatistic, Stack, Statistic, Trim};
-pub use trim::{ImageFilterOf, RollingOf, SegmentStatisticOf, StackOf};
+pub use trim::{FilterOf, GroupStatisticOf, ImageFilterOf, RollingOf, SegmentStatisticOf, StackOf};
 pub use wgpu;
 
 #[cfg(doctest)]

@@ -24,6 +24,18 @@ macro_rules! with_blocking {
 /// The methods that come before `record`, for an operation whose `call` takes these sizes.
 macro_rules! preparation {
     ($sizes:literal, $($size:ident: $type:ty),*) => {
+        preparation!(exactly $sizes, $($size: $type),*);
+
+        with_blocking!(
+            /// [`prepare`](Self::prepare), for these sizes and all smaller ones, which may take other
+            /// kernels. `record` then compiles nothing for any of them, though one may need more scratch.
+            #[blocking(prepare_up_to)]
+            pub async fn prepare_up_to_async(&self, $($size: $type),*) -> $crate::Result<()> {
+                $crate::call::prepare_up_to(($($size,)*), |($($size,)*)| self.call($($size),*)).await
+            }
+        );
+    };
+    (exactly $sizes:literal, $($size:ident: $type:ty),*) => {
         with_blocking!(
             #[doc = concat!("Gets ready to [`record`](Self::record) work on ", $sizes, ".")]
             ///
@@ -32,13 +44,6 @@ macro_rules! preparation {
             #[blocking(prepare)]
             pub async fn prepare_async(&self, $($size: $type),*) -> $crate::Result<()> {
                 self.call($($size),*).prepare().await
-            }
-
-            /// [`prepare`](Self::prepare), for these sizes and all smaller ones, which may take other
-            /// kernels. `record` then compiles nothing for any of them, though one may need more scratch.
-            #[blocking(prepare_up_to)]
-            pub async fn prepare_up_to_async(&self, $($size: $type),*) -> $crate::Result<()> {
-                $crate::call::prepare_up_to(($($size,)*), |($($size,)*)| self.call($($size),*)).await
             }
         );
 

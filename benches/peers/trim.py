@@ -58,6 +58,13 @@ def median_filter(shape: list[int], window: int) -> float:
     return gpu_ms(lambda: ndimage.median_filter(samples, window))
 
 
+def disk_median(side: int, radius: int) -> float:
+    cupy, ndimage = library("cupy"), library("cupyx.scipy.ndimage")
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    samples, disk = cupy.asarray(on_gpu(side, side)), cupy.asarray(x * x + y * y <= radius * radius)
+    return gpu_ms(lambda: ndimage.median_filter(samples, footprint=disk))
+
+
 def round_trip(frames: int, pixels: int) -> float:
     samples = on_host("f32", frames, pixels)
     return host_ms(lambda: to_gpu(samples).median(0)[0].cpu().numpy())
@@ -120,6 +127,7 @@ if __name__ == "__main__":
         rolling,
         image,
         median_filter,
+        disk_median,
         round_trip,
         numpy_median,
         sort_and_slice,

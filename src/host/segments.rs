@@ -1,5 +1,6 @@
 //! Takes segments to the GPU in batches of whole ones.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::job::Job;
@@ -20,13 +21,21 @@ pub(crate) struct Limits {
 }
 
 /// The argument with this name, as rows of bytes: a row for each position, or for each segment.
+#[derive(Clone, Copy)]
 pub(crate) struct Rows<S> {
     pub name: &'static str,
     pub bytes: S,
     pub row_bytes: usize,
 }
 
-/// Runs `plan(work, segments, positions)` on each batch, whose `offsets` start at 0.
+impl<'a> Rows<&'a [u8]> {
+    pub(crate) fn of(&self, rows: &Range<usize>) -> &'a [u8] {
+        &self.bytes[rows.start * self.row_bytes..rows.end * self.row_bytes]
+    }
+}
+
+/// Runs `plan(work, segments, positions)` on each batch, whose `offsets` start at 0. Outputs that
+/// share a name lie end to end in its array.
 ///
 /// Returns the segments that are too long for any batch, which it leaves out, each with its part of
 /// the call. Progress counts positions.
@@ -34,7 +43,7 @@ pub(crate) async fn run_in_batches(
     gpu: &Context,
     offsets: &[u32],
     limits: Limits,
-    input: Option<Rows<&[u8]>>,
+    inputs: Vec<Rows<&[u8]>>,
     mut outputs: Vec<Rows<&mut [u8]>>,
     plan: impl Fn(&mut Work, usize, usize) -> Result<()>,
 ) -> Result<Vec<(usize, Part)>> {
@@ -61,10 +70,10 @@ pub(crate) async fn run_in_batches(
         Part::whole(total).share(done - positions(batch).len()..done, total)
     };
     for batch in batches {
-        let mut destinations = Vec::new();
+        let mut destinations = BTreeMap::<_, Vec<_>>::new();
         for Rows { name, bytes, row_bytes } in &mut outputs {
-            destinations
-                .extend(bytes.split_off_mut(..batch.len() * *row_bytes).map(|rows| (*name, rows)));
+            let rows = bytes.split_off_mut(..batch.len() * *row_bytes);
+            destinations.entry(*name).or_default().extend(rows);
         }
         if is_too_long(&batch) {
             too_long.push(batch);
@@ -79,12 +88,12 @@ pub(crate) async fn run_in_batches(
             own = &rebased;
         }
         job.upload("offsets", own).await?;
-        if let Some(Rows { name, bytes, row_bytes }) = input {
-            job.upload(name, &bytes[start * row_bytes..end * row_bytes]).await?;
+        for rows in &inputs {
+            job.upload(rows.name, rows.of(&(start..end))).await?;
         }
         job.submit(next_part(&batch)).await?;
         for (name, rows) in destinations {
-            job.download(name, rows).await?;
+            job.download_pieces(name, rows).await?;
         }
     }
     job.finish().await?;

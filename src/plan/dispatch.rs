@@ -80,7 +80,7 @@ impl Dispatch {
         self.set_format(["result.bits", "result.exponent_bits", "result.sign"], format)
     }
 
-    fn set_format(
+    pub(crate) fn set_format(
         &mut self,
         [bits, exponent, sign]: [&'static str; 3],
         format: Format,
@@ -94,13 +94,13 @@ impl Dispatch {
         self.set(low, pair as u32).set(high, pair >> 32)
     }
 
-    /// Gives a parameter that is an array of `vec4u`.
+    /// Gives a parameter that is a vector, or an array of `vec4u`.
     pub(crate) fn set_list(
         &mut self,
         name: &'static str,
-        words: impl Iterator<Item = usize>,
+        words: impl IntoIterator<Item = impl TryInto<u32>>,
     ) -> &mut Self {
-        words.fold(self, |dispatch, word| dispatch.set(name, word))
+        words.into_iter().fold(self, |dispatch, word| dispatch.set(name, word))
     }
 
     /// Says roughly how many loads or rounds of a loop each thread makes, where that can be many.
@@ -157,6 +157,7 @@ impl Dispatch {
                 Param::FirstGroup => words.push(groups.start as u32),
                 Param::EndGroup => words.push(groups.end as u32),
                 Param::Thorough => words.push(u32::from(*thorough)),
+                Param::Listed => {}
                 Param::Padding => words.push(0),
             }
         }

@@ -96,10 +96,25 @@ codes! {
         Extreme,
     }
 
-    /// How a statistic follows from the samples in order.
-    Finish "FINISH" { KeptMean, WinsorizedMean, Middle }
+    /// How a statistic follows from the samples in order. The means come first, and the quantiles last.
+    Finish "FINISH" {
+        KeptMean, WinsorizedMean, Mad, Rank, Middle, Lower, Higher, Nearest, Midpoint, Linear,
+    }
+    /// What a result of a set of samples is: see [`Measure`](crate::Measure).
+    Measured "MEASURE" { Statistic, Median, Deviation, LowerBound, UpperBound }
+    /// What a sliding window keeps up to date.
+    Slide "SLIDE" {
+        /// The place of one or two samples.
+        Picks,
+        /// Both cuts, and the sum between them.
+        Sums,
+        Mad,
+        /// Any of those, where a window holds samples many times over.
+        Folded,
+    }
     /// What a window finds past an edge.
     EdgeKind "EDGE" { Fill, Symmetric, Mirror, Nearest, Wrap }
-    /// What a pass over a long segment does.
-    LongStep "STEP" { Tally, Add, Finish }
+    /// What a pass over very deep stacks does.
+    TallyStep "STEP" { Tally, Choose, Add, Finish }
+    WeighStep "STEP" { Tidy, Blocks, Finish }
 }

@@ -23,7 +23,7 @@ pub(super) fn complete(text: &str) -> String {
         wgsl.push('\n');
     }
 
-    // A uniform aligns a struct, and what follows one, to 16 bytes. A list takes the last place.
+    // A uniform aligns a struct, and what follows one, to 16 bytes.
     let is_word = |member: &str| member.ends_with(": u32,");
     members.sort_by_key(|member| (member.contains("array<"), is_word(member)));
     wgsl += "struct Params {\n";

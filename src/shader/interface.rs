@@ -27,6 +27,8 @@ pub(crate) enum Param {
     FirstGroup,
     EndGroup,
     Thorough,
+    /// A later word of the list before it.
+    Listed,
     Padding,
 }
 
@@ -57,8 +59,11 @@ impl Interface {
             let name = format!("{path}{}", member.name.as_deref().unwrap_or_default());
             self.params.resize(start + member.offset as usize / 4, Param::Padding);
             match &module.types[member.ty].inner {
-                TypeInner::Scalar(Scalar::U32) | TypeInner::Array { .. } => {
-                    self.params.push(self.param(name))
+                TypeInner::Scalar(Scalar::U32) => self.params.push(self.param(name)),
+                list @ (TypeInner::Array { .. } | TypeInner::Vector { .. }) => {
+                    let words = list.size(module.to_ctx()) as usize / 4;
+                    self.params.push(Param::Named(name));
+                    self.params.resize(self.params.len() + words - 1, Param::Listed);
                 }
                 TypeInner::Struct { members, .. } => {
                     self.add_params(module, members, &format!("{name}."))?

@@ -1,5 +1,6 @@
 //! Kernels of the trimmed statistics.
 
+use super::codes::Slide;
 use super::{Frame, Source, THREADS, network};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8,29 +9,30 @@ pub(crate) enum TrimKernel {
         slots: usize,
         reading: Reading,
     },
+    StackJudge {
+        slots: usize,
+    },
+    StackSort,
     /// Each thread holds `slots` samples at a time.
     StackSelect {
         slots: usize,
         held: Held,
     },
+    StackTally(Held),
+    GatherStacks(Held),
+    GatherSegments(Held),
+    MomentTree(Held),
+    Judge(Held),
+    SetBlocks(Held),
+    SetMeans(Held),
+    Weigh(Held),
     WindowNetwork {
         slots: usize,
         held: Held,
     },
     GatherTiles(Held),
-    /// A place in a tile is two fields of `field` bits.
-    SlicePositions {
-        field: usize,
-    },
-    WindowWalk {
-        field: usize,
-        held: Held,
-    },
-    GatherStacks(Held),
-    SigmaClip(Held),
-    SegmentBlocks(Held),
-    SegmentFinish(Held),
-    LongSegment,
+    RankTiles,
+    WindowSlide(Slide, Held),
 }
 
 /// How a kernel holds a sample: see `wgsl/trim/parts/sample.wgsl`.
@@ -43,6 +45,10 @@ pub(crate) enum Held {
 impl Held {
     pub(crate) fn frame(self) -> Frame {
         if self == Self::AsF32 { Frame::F32 } else { Frame::ANY }
+    }
+
+    pub(crate) fn weighted_frame(self) -> Frame {
+        if self == Self::AsF32 { Frame::F32_PRODUCTS } else { Frame::ANY_PRODUCTS }
     }
 
     /// The loads that a thread of `WindowNetwork` has in flight.
@@ -64,6 +70,8 @@ pub(crate) enum Reading {
     Floats,
     /// Adjacent floats, four at a time.
     FloatQuads,
+    /// Any of those, with a scale and an offset.
+    Scaled,
     AnyType,
 }
 
@@ -71,43 +79,61 @@ impl TrimKernel {
     /// Each network serves every size from the one before it. The odd ones suit square windows.
     pub(crate) const STACK_SLOTS: [usize; 7] = [8, 16, 32, 48, 64, 100, 128];
     pub(crate) const WINDOW_SLOTS: [usize; 7] = [8, 9, 16, 25, 32, 49, 64];
+    pub(crate) const JUDGE_SLOTS: [usize; 6] = [8, 16, 32, 64, 100, 128];
     pub(crate) const SELECT_SLOTS: [usize; 2] = [8, 32];
     /// The stacks that a workgroup of `StackSelect` takes.
     pub(crate) const SELECT_STACKS: usize = 8;
+    /// The samples that a thread of `StackSort` holds.
+    pub(crate) const SORT_SLOTS: usize = 32;
+    /// The samples that a thread of `StackTally` takes, and the counters of its workgroup.
+    pub(crate) const TALLY_SHARE: usize = 64;
+    pub(crate) const TALLY_BINS: usize = 4096;
+    /// The samples that a thread of `SetBlocks` adds.
+    pub(crate) const SET_BLOCK: usize = 256;
+    /// The samples of the lowest node in a tree of moments.
+    pub(crate) const MOMENT_PIECE: usize = 128;
     /// The samples that 32 threads of `GatherTiles` copy.
     pub(crate) const GATHER_PIECE: usize = 256;
-    pub(crate) const FIELDS: [usize; 2] = [6, 10];
-    /// The samples that a thread of `SegmentBlocks` adds.
-    pub(crate) const SEGMENT_BLOCK: usize = 256;
-    /// The samples that a thread of `LongSegment` takes.
-    pub(crate) const LONG_SHARE: usize = 64;
+    /// The sorted samples that a cursor of `WindowSlide` looks at together.
+    pub(crate) const SLIDE_CHUNK: usize = 16;
 
-    /// A large network takes so many registers that only small workgroups fill a GPU evenly.
+    /// A large network takes so many registers that only small workgroups fill a GPU evenly. So do long runs.
     pub(crate) fn threads(self) -> usize {
         match self {
-            Self::StackNetwork { slots: 33.., .. } => 64,
+            Self::StackNetwork { slots: 33.., .. }
+            | Self::StackJudge { .. }
+            | Self::Judge(_)
+            | Self::WindowSlide(..) => 64,
+            Self::StackSort => 128,
             _ => THREADS,
         }
     }
 
     pub(super) fn all() -> Vec<Self> {
-        let mut all = vec![Self::LongSegment];
-        for reading in [Reading::Integers, Reading::Floats, Reading::FloatQuads, Reading::AnyType] {
+        use Reading::{AnyType, FloatQuads, Floats, Integers, Scaled};
+        let mut all =
+            vec![Self::StackSort, Self::RankTiles, Self::WindowSlide(Slide::Folded, Held::AnyType)];
+        for reading in [Integers, Floats, FloatQuads, Scaled, AnyType] {
             all.extend(Self::STACK_SLOTS.map(|slots| Self::StackNetwork { slots, reading }));
         }
-        all.extend(Self::FIELDS.map(|field| Self::SlicePositions { field }));
+        all.extend(Self::JUDGE_SLOTS.map(|slots| Self::StackJudge { slots }));
         for held in [Held::AsF32, Held::AnyType] {
             let plain = [
-                Self::GatherTiles,
+                Self::StackTally,
                 Self::GatherStacks,
-                Self::SigmaClip,
-                Self::SegmentBlocks,
-                Self::SegmentFinish,
+                Self::GatherSegments,
+                Self::MomentTree,
+                Self::Judge,
+                Self::SetBlocks,
+                Self::SetMeans,
+                Self::Weigh,
+                Self::GatherTiles,
             ];
             all.extend(plain.map(|kernel| kernel(held)));
             all.extend(Self::SELECT_SLOTS.map(|slots| Self::StackSelect { slots, held }));
             all.extend(Self::WINDOW_SLOTS.map(|slots| Self::WindowNetwork { slots, held }));
-            all.extend(Self::FIELDS.map(|field| Self::WindowWalk { field, held }));
+            let slides = [Slide::Picks, Slide::Sums, Slide::Mad];
+            all.extend(slides.map(|slide| Self::WindowSlide(slide, held)));
         }
         all
     }
@@ -115,17 +141,17 @@ impl TrimKernel {
     pub(super) fn source(self) -> Source {
         let has_integers = matches!(self, Self::StackNetwork { reading: Reading::Integers, .. });
         let source = |path, held: Held| {
-            let source = Source::new(path, self.threads());
-            held.frame()
-                .declare(source)
+            let frame =
+                if let Self::Weigh(_) = self { held.weighted_frame() } else { held.frame() };
+            frame
+                .declare(Source::new(path, self.threads()))
                 .flag("ANY_TYPE", held == Held::AnyType)
                 .flag("WHOLE_NUMBERS", has_integers)
         };
-        let planes = |source: Source, field| {
-            source
-                .constant("FIELD", field)
-                .constant("PLANES", 2 * field)
-                .constant("QUADS", field / 2)
+        let in_blocks = |path, held| source(path, held).constant("BLOCK", Self::SET_BLOCK);
+        let in_pieces = |path, held| source(path, held).constant("PIECE", Self::MOMENT_PIECE);
+        let with_network = |path, slots| {
+            source(path, Held::AsF32).constant("SLOTS", slots).text(&network::wgsl(slots))
         };
         match self {
             Self::StackNetwork { slots, reading } => {
@@ -133,11 +159,24 @@ impl TrimKernel {
                 sorting(source("trim/stack_network", held), slots, &Self::STACK_SLOTS)
                     .flag("STAGED", slots > 32)
                     .flag("QUADS", reading == Reading::FloatQuads)
+                    .flag("SCALED", reading == Reading::Scaled)
             }
+            Self::StackJudge { slots } => with_network("trim/stack_judge", slots),
+            Self::StackSort => with_network("trim/stack_sort", Self::SORT_SLOTS),
             Self::StackSelect { slots, held } => source("trim/stack_select", held)
                 .constant("SLOTS", slots)
                 .constant("STACKS", Self::SELECT_STACKS)
                 .constant("OWN_BINS", 256 * Self::SELECT_STACKS / THREADS),
+            Self::StackTally(held) => source("trim/stack_tally", held)
+                .constant("SHARE", Self::TALLY_SHARE)
+                .constant("BINS", Self::TALLY_BINS),
+            Self::GatherStacks(held) => source("trim/gather_stacks", held),
+            Self::GatherSegments(held) => source("trim/gather_segments", held),
+            Self::MomentTree(held) => in_pieces("trim/moment_tree", held),
+            Self::Judge(held) => in_pieces("trim/judge", held),
+            Self::SetBlocks(held) => in_blocks("trim/set_blocks", held),
+            Self::SetMeans(held) => in_blocks("trim/set_means", held),
+            Self::Weigh(held) => in_blocks("trim/weigh", held),
             Self::WindowNetwork { slots, held } => {
                 sorting(source("trim/window_network", held), slots, &Self::WINDOW_SLOTS)
                     .flag("STAGED", false)
@@ -147,21 +186,11 @@ impl TrimKernel {
             Self::GatherTiles(held) => {
                 source("trim/gather_tiles", held).constant("PIECE", Self::GATHER_PIECE)
             }
-            Self::SlicePositions { field } => {
-                planes(Source::new("trim/slice_positions", THREADS), field)
-            }
-            Self::WindowWalk { field, held } => planes(source("trim/window_walk", held), field),
-            Self::GatherStacks(held) => source("trim/gather_stacks", held),
-            Self::SigmaClip(held) => source("trim/sigma_clip", held),
-            Self::SegmentBlocks(held) => {
-                source("trim/segment_blocks", held).constant("BLOCK", Self::SEGMENT_BLOCK)
-            }
-            Self::SegmentFinish(held) => {
-                source("trim/segment_finish", held).constant("BLOCK", Self::SEGMENT_BLOCK)
-            }
-            Self::LongSegment => {
-                source("trim/long_segment", Held::AnyType).constant("SHARE", Self::LONG_SHARE)
-            }
+            Self::RankTiles => Source::new("trim/rank_tiles", THREADS),
+            Self::WindowSlide(slide, held) => source("trim/window_slide", held)
+                .choice(slide)
+                .constant("CHUNK", Self::SLIDE_CHUNK)
+                .constant("CHUNK_BITS", Self::SLIDE_CHUNK.ilog2() as usize),
         }
     }
 }

@@ -1,13 +1,14 @@
-//! The options and the methods that stacks, rolling windows and image filters share.
+//! The options and the methods that stacks and windows share.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::plan::{Axes, CALIBRATION, Gather, Route, Task, Types};
+use super::plan::{Axes, Gather, Route, Task};
+use super::request::Request;
 use super::{Edge, Statistic};
 use crate::call::Call;
 use crate::element::Element;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Arguments, Context};
 use crate::plan::{Plan, Work};
 use crate::shape::Shape;
@@ -16,75 +17,72 @@ use crate::shape::Shape;
 pub(super) struct Options<T, O> {
     pub gpu: Context,
     pub task: Task,
-    /// Any scale and offset, on the GPU and on the host.
+    /// The arrays that builders gave, on the GPU and on the host.
     arrays: Arguments,
-    pub each_frame: [Option<Arc<[u8]>>; 2],
+    pub tables: Vec<(&'static str, Arc<[u8]>)>,
     types: PhantomData<(T, O)>,
+}
+
+/// What a call says of its array.
+pub(super) trait Dimensions: Copy {
+    fn listed(self) -> Vec<usize>;
+}
+
+impl Dimensions for Shape {
+    fn listed(self) -> Vec<usize> {
+        vec![self.outer(), self.axis_len(), self.inner()]
+    }
+}
+
+impl Dimensions for &[usize] {
+    fn listed(self) -> Vec<usize> {
+        self.to_vec()
+    }
 }
 
 impl<T: Element, O: Element> Options<T, O> {
     pub(super) fn new(gpu: &Context, gather: Gather, statistic: Statistic, edge: Edge) -> Self {
-        let (types, recipe) = (Types::of::<T, O>(), statistic.recipe());
-        let (min_count, centered, calibration, arrays, each_frame) = Default::default();
-        let task =
-            Task { types, constant: None, gather, recipe, min_count, edge, centered, calibration };
-        Self { gpu: gpu.clone(), task, arrays, each_frame, types: PhantomData }
+        let task = Task::new(Request::new::<T, O>(statistic), gather, edge);
+        let (arrays, tables) = Default::default();
+        Self { gpu: gpu.clone(), task, arrays, tables, types: PhantomData }
     }
 
-    /// Uploads one of [`CALIBRATION`].
-    pub(super) fn calibrate<S: Element + Into<f64>>(&mut self, which: usize, each_frame: &[S]) {
-        let name = CALIBRATION[which];
-        let array = match each_frame.iter().position(|&value| !value.into().is_finite()) {
-            Some(frame) => {
-                Err(Error::invalid(format!("{name}[{frame}]"), each_frame[frame].into(), "finite"))
-            }
-            None => self.gpu.upload(each_frame),
-        };
-        let inserted = array.map(|array| self.arrays.insert(name, array.raw()));
-        self.each_frame[which] = Some(bytemuck::cast_slice(each_frame).into());
-        self.task.calibration[which] = Some(inserted.map(|()| each_frame.len()));
+    /// Uploads an argument that every call has.
+    pub(super) fn keep<S: Element>(&mut self, name: &'static str, table: &[S]) -> Result<()> {
+        self.arrays.insert(name, self.gpu.upload(table)?.raw());
+        self.tables.retain(|(known, _)| *known != name);
+        self.tables.push((name, bytemuck::cast_slice(table).into()));
+        Ok(())
     }
 
-    pub(super) fn axes(&self, shape: Shape) -> Result<Axes> {
-        self.task.axes(&self.gpu.profile(), shape)
+    pub(super) fn axes(&self, dimensions: impl Dimensions) -> Result<Axes> {
+        self.task.axes(&dimensions.listed())
     }
 
-    pub(super) fn call(&self, axes: Result<Axes>, route: Route) -> Call<'_, impl Plan> {
+    pub(super) fn call(
+        &self,
+        axes: Result<Axes>,
+        route: Route,
+    ) -> Call<'_, impl Plan + use<'_, T, O>> {
         let plan = move |work: &mut Work| self.task.plan(work, axes.clone()?, route);
         Call::holding(&self.gpu, self.arrays.clone(), plan)
     }
-
-    pub(super) fn recorded_call(
-        &self,
-        shape: Shape,
-        counted: bool,
-        vector_aligned: Option<bool>,
-    ) -> Call<'_, impl Plan> {
-        self.call(self.axes(shape), Route { counted, vector_aligned, most_batch: usize::MAX })
-    }
 }
 
-/// The public methods of a struct whose field `options` is [`Options`], with results of this type.
-macro_rules! methods_on_shapes {
-    ($output:ty) => {
-        /// Gives NaN where fewer than `min_count` samples are present.
-        ///
-        /// By default all of them must be, so that a NaN spreads as in scipy and pandas. With 1,
-        /// missing samples are left out.
-        #[must_use]
-        pub fn min_count(mut self, min_count: usize) -> Self {
-            self.options.task.min_count = Some(min_count);
-            self
-        }
-
-        watching!("results", options.gpu);
-        preparation!("this shape", shape: $crate::Shape);
-
+/// The routes of a struct with [`Options`] at this path, for results of this type, and with any mask.
+macro_rules! routes_on_arrays {
+    ($output:ty, $($options:ident).+, $shape:ident: $dimensions:ty $(, $mask:ident: $flag:ty)?) => {
         with_blocking!(
             /// The results for `samples`, which may be larger than the GPU's memory.
             #[blocking(run)]
-            pub async fn run_async(&self, samples: &[T], shape: $crate::Shape) -> $crate::Result<Vec<$output>> {
-                self.options.run(samples, shape).await
+            pub async fn run_async(
+                &self,
+                samples: &[T],
+                $($mask: &[$flag],)?
+                $shape: $dimensions,
+            ) -> $crate::Result<Vec<$output>> {
+                let options = &self.$($options).+;
+                options.run(options.axes($shape)?, samples, optional!($($mask)?)).await
             }
 
             /// [`run`](Self::run), into your slices.
@@ -95,29 +93,37 @@ macro_rules! methods_on_shapes {
             pub async fn run_into_async(
                 &self,
                 samples: &[T],
-                shape: $crate::Shape,
+                $($mask: &[$flag],)?
+                $shape: $dimensions,
                 results: &mut [$output],
                 counts: Option<&mut [u32]>,
             ) -> $crate::Result<()> {
-                self.options.run_into(samples, shape, results, counts).await
+                let options = &self.$($options).+;
+                options.run_into(options.axes($shape)?, samples, optional!($($mask)?), results, counts).await
             }
 
             /// [`run`](Self::run), for samples or results that are larger than the host's memory.
             ///
-            /// `read(start, samples)` must fill `samples` from position `start` of the flat array.
+            /// `read(start, samples)` must fill `samples`, and any mask that it is given, from position
+            /// `start` of the flat array.
             /// With a shape of `frames(frames, pixels)` and more than one pixel, each call asks
-            /// for a band of one frame; only a [`Rolling`](crate::Rolling) over more than 4,096
-            /// frames of under 1,024 pixels asks for many frames at once.
+            /// for a band of one frame; frames of under 1,024 pixels come many at once only to a
+            /// [`Rolling`](crate::Rolling) over more than 4,096 of them, or to a stack that outgrows the budget.
             /// `write(start, results, counts)` is given every result once. The first error from
             /// either ends the call.
             #[blocking(run_banded)]
             pub async fn run_banded_async<E: From<$crate::Error>>(
                 &self,
-                shape: $crate::Shape,
-                read: impl FnMut(usize, &mut [T]) -> Result<(), E>,
+                $shape: $dimensions,
+                read: impl FnMut(usize, &mut [T] $(, &mut [$flag])?) -> Result<(), E>,
                 write: impl FnMut(usize, &[$output], &[u32]) -> Result<(), E>,
             ) -> Result<(), E> {
-                self.options.run_banded(shape, read, write).await
+                let (options, mut read) = (&self.$($options).+, read);
+                let read = move |start, samples: &mut [T], _mask: &mut [bool]| {
+                    $(let $mask = _mask;)?
+                    read(start, samples $(, $mask)?)
+                };
+                options.run_banded(options.axes($shape)?, read, write).await
             }
         );
 
@@ -126,17 +132,44 @@ macro_rules! methods_on_shapes {
             &self,
             encoder: &mut wgpu::CommandEncoder,
             samples: &$crate::GpuArray<T>,
-            shape: $crate::Shape,
+            $($mask: &$crate::GpuArray<u8>,)?
+            $shape: $dimensions,
             results: &$crate::GpuArray<$output>,
             counts: Option<&$crate::GpuArray<u32>>,
         ) -> $crate::Result<()> {
-            let aligned = samples.raw().is_vector_aligned();
-            let call = self.options.recorded_call(shape, counts.is_some(), Some(aligned));
-            call.with("samples", samples).with("results", results).with("counts", counts).record(encoder)
+            let (options, aligned) = (&self.$($options).+, samples.raw().is_vector_aligned());
+            let route = $crate::trim::plan::Route::recorded(counts.is_some(), Some(aligned));
+            let call = options.call(options.axes($shape), route).with("samples", samples)$(.with("mask", $mask))?;
+            call.with("results", results).with("counts", counts).record(encoder)
         }
 
-        fn call(&self, shape: $crate::Shape) -> $crate::call::Call<'_, impl $crate::plan::Plan> {
-            self.options.recorded_call(shape, false, None)
+        fn call<'a>(&'a self, $shape: $dimensions) -> $crate::call::Call<'a, impl $crate::plan::Plan> {
+            let options = &self.$($options).+;
+            options.call(options.axes($shape), $crate::trim::plan::Route::recorded(false, None))
+        }
+    };
+}
+
+/// The methods that both forms have of an operation on a [`Shape`], whose field `options` is [`Options`].
+macro_rules! methods_on_shapes {
+    ($output:ty) => {
+        requesting!(counts, options.task.request);
+        watching!("results", options.gpu);
+        preparation!("this shape", shape: $crate::Shape);
+        routes_on_arrays!($output, options, shape: $crate::Shape);
+    };
+}
+
+/// Lets such an operation take a mask, or a value that means missing.
+macro_rules! masked_on_shapes {
+    ($operation:ident) => {
+        impl<T: Value, O: Rounded<T>> $operation<T, O> {
+            requesting!(gaps, options.task.request);
+        }
+
+        impl<T: Value, O: Rounded<T>> $crate::Masked<$operation<T, O>> {
+            preparation!("this shape", shape: $crate::Shape);
+            routes_on_arrays!(O, operation.options, shape: $crate::Shape, mask: bool);
         }
     };
 }

@@ -46,7 +46,7 @@ macro_rules! methods {
             Self {
                 options: Options::new(
                     gpu,
-                    Gather::Rolling { window },
+                    Gather::Rolling { window, centered: false },
                     statistic.into(),
                     Edge::Missing,
                 ),
@@ -56,7 +56,9 @@ macro_rules! methods {
         /// Centres the window on its result. A window of 4 covers `-2..=1`, as in pandas.
         #[must_use]
         pub fn centered(mut self) -> Self {
-            self.options.task.centered = true;
+            if let Gather::Rolling { centered, .. } = &mut self.options.task.gather {
+                *centered = true;
+            }
             self
         }
 
@@ -68,6 +70,8 @@ macro_rules! methods {
 impl<T: Value, O: Rounded<T>> RollingOf<T, O> {
     methods!(O);
 }
+
+masked_on_shapes!(RollingOf);
 
 impl<T: Sample> Rolling<T> {
     methods!(f32);

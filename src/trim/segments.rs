@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::host::{self, check_outputs};
-use super::plan::{SegmentTask, Types};
-use super::{Sample, Statistic};
+use super::host::{Outputs, Samples, segments};
+use super::plan::{SetTask, Sets};
+use super::request::Request;
+use super::{Masked, Sample, Statistic};
 use crate::call::Call;
 use crate::element::{Rounded, Value};
 use crate::error::Result;
@@ -13,7 +14,7 @@ use crate::host::zeroed;
 use crate::plan::{Plan, Work};
 use crate::shape::{check_offsets, segment_count};
 
-/// A statistic of each segment of an array: a robust group-by.
+/// A statistic of each segment of an array. For unsorted groups, see [`GroupStatisticOf`](crate::GroupStatisticOf).
 ///
 /// Segment `i` is `offsets[i]..offsets[i + 1]`. One that is empty, or so short that the trim leaves
 /// nothing, gives NaN. On host slices, neither the array nor a segment need fit the GPU's memory.
@@ -30,7 +31,7 @@ use crate::shape::{check_offsets, segment_count};
 #[derive(Clone, Debug)]
 pub struct SegmentStatisticOf<T, O = <T as Value>::Mean> {
     gpu: Context,
-    task: SegmentTask,
+    request: Request,
     types: PhantomData<(T, O)>,
 }
 
@@ -47,54 +48,51 @@ pub struct SegmentStatisticOf<T, O = <T as Value>::Mean> {
 #[derive(Clone, Debug)]
 pub struct SegmentStatistic<T> {
     gpu: Context,
-    task: SegmentTask,
+    request: Request,
     types: PhantomData<T>,
 }
 
-macro_rules! methods {
-    ($output:ty) => {
-        /// Takes a [`Statistic`], or a [`Trim`](crate::Trim) for a trimmed mean.
-        pub fn new(gpu: &Context, statistic: impl Into<Statistic>) -> Self {
-            let (types, recipe) = (Types::of::<T, $output>(), statistic.into().recipe());
-            Self {
-                gpu: gpu.clone(),
-                task: SegmentTask { types, recipe, min_count: None },
-                types: PhantomData,
-            }
-        }
+fn call(
+    gpu: &Context,
+    request: Request,
+    [samples, count]: [usize; 2],
+    counted: bool,
+) -> Call<'_, impl Plan> {
+    let task = SetTask { request, sets: Sets::Segments, samples, count, counted };
+    Call::new(gpu, move |work: &mut Work| task.plan(work))
+}
 
-        /// Gives NaN where fewer than `min_count` samples are present. By default all of a segment's
-        /// must be.
-        #[must_use]
-        pub fn min_count(self, min_count: usize) -> Self {
-            Self { task: SegmentTask { min_count: Some(min_count), ..self.task }, ..self }
-        }
-
-        watching!("samples", gpu);
+/// The routes of the operation at this path, for results of this type, and with any mask.
+macro_rules! routes {
+    ($output:ty, [$(.$operation:ident)?] $(, $mask:ident)?) => {
         preparation!("these sizes", samples: usize, segments: usize);
 
         with_blocking!(
             /// A result for each segment.
             #[blocking(run)]
-            pub async fn run_async(&self, offsets: &[u32], samples: &[T]) -> Result<Vec<$output>> {
-                let mut results = zeroed(offsets.len().saturating_sub(1))?;
-                self.run_into_async(offsets, samples, &mut results, None).await.map(|()| results)
+            pub async fn run_async(&self, offsets: &[u32], samples: &[T] $(, $mask: &[bool])?) -> Result<Vec<$output>> {
+                let planes = self$(.$operation)?.request.measures.len;
+                let mut results = zeroed(offsets.len().saturating_sub(1).saturating_mul(planes))?;
+                self.run_into_async(offsets, samples, $($mask,)? &mut results, None).await.map(|()| results)
             }
 
             /// [`run`](Self::run), into your slices. A count is the number of samples present, less those
-            /// trimmed, or 0 where too few were present.
+            /// trimmed or clipped, or 0 where too few were present.
             #[blocking(run_into)]
             pub async fn run_into_async(
                 &self,
                 offsets: &[u32],
                 samples: &[T],
+                $($mask: &[bool],)?
                 results: &mut [$output],
                 counts: Option<&mut [u32]>,
             ) -> Result<()> {
-                self.task.recipe.check_unclipped(0)?;
+                let this = &self$(.$operation)?;
+                this.request.check(0)?;
                 check_offsets(offsets, samples.len())?;
-                check_outputs(results, counts.as_deref(), offsets.len() - 1)?;
-                host::segments::run(&self.gpu, self.task, offsets, samples, results, counts).await
+                let samples = Samples::new(samples, optional!($($mask)?))?;
+                let outputs = Outputs::new(&this.request, offsets.len() - 1, results, counts)?;
+                segments::run(&this.gpu, this.request, offsets, samples, outputs).await
             }
         );
 
@@ -106,26 +104,44 @@ macro_rules! methods {
             encoder: &mut wgpu::CommandEncoder,
             offsets: &GpuArray<u32>,
             samples: &GpuArray<T>,
+            $($mask: &GpuArray<u8>,)?
             results: &GpuArray<$output>,
             counts: Option<&GpuArray<u32>>,
         ) -> Result<()> {
-            let lens = [samples.len(), segment_count(offsets.len())?];
-            let call =
-                Call::new(&self.gpu, |work: &mut Work| self.task.plan(work, lens, counts.is_some()));
-            let call = call.with("offsets", offsets).with("samples", samples);
+            let (this, lens) = (&self$(.$operation)?, [samples.len(), segment_count(offsets.len())?]);
+            let call = call(&this.gpu, this.request, lens, counts.is_some());
+            let call = call.with("offsets", offsets).with("samples", samples)$(.with("mask", $mask))?;
             call.with("results", results).with("counts", counts).record(encoder)
         }
 
         fn call(&self, samples: usize, segments: usize) -> Call<'_, impl Plan> {
-            Call::new(&self.gpu, move |work: &mut Work| {
-                self.task.plan(work, [samples, segments], false)
-            })
+            call(&self$(.$operation)?.gpu, self$(.$operation)?.request, [samples, segments], false)
         }
+    };
+}
+
+macro_rules! methods {
+    ($output:ty) => {
+        /// Takes a [`Statistic`], or a [`Trim`](crate::Trim) or a [`Clip`](crate::Clip) for the mean of what it keeps.
+        pub fn new(gpu: &Context, statistic: impl Into<Statistic>) -> Self {
+            let request = Request::new::<T, $output>(statistic.into());
+            Self { gpu: gpu.clone(), request, types: PhantomData }
+        }
+
+        requesting!(counts, request);
+        watching!("samples", gpu);
+        routes!($output, []);
     };
 }
 
 impl<T: Value, O: Rounded<T>> SegmentStatisticOf<T, O> {
     methods!(O);
+    requesting!(gaps, request);
+    requesting!(measures, request);
+}
+
+impl<T: Value, O: Rounded<T>> Masked<SegmentStatisticOf<T, O>> {
+    routes!(O, [.operation], mask);
 }
 
 impl<T: Sample> SegmentStatistic<T> {

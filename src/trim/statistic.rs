@@ -1,7 +1,6 @@
 //! What to compute from a set of samples.
 
-use crate::error::{Error, Result};
-use crate::shader::codes::Finish;
+use super::Clip;
 
 /// How many samples to cut from the low and the high end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,12 +27,31 @@ impl Trim {
         Self::fractions(each_end, each_end)
     }
 
-    fn cuts(self, present: usize) -> [usize; 2] {
+    pub(super) fn cuts(self, present: usize) -> [usize; 2] {
         [0, 1].map(|end| self.counts[end] + (self.fractions[end] * present as f64) as usize)
     }
 }
 
-/// A robust average of the samples that are present. A [`Trim`] converts into a trimmed mean.
+/// What a quantile takes where its position, `(present - 1) * q`, falls between two samples. The names
+/// are numpy's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum QuantileMethod {
+    /// The point that far between them. Between a finite sample and an infinity, that is the infinity.
+    #[default]
+    Linear,
+    /// The lower one.
+    Lower,
+    /// The higher one.
+    Higher,
+    /// The nearer one, or halfway the one at the even position.
+    Nearest,
+    /// Their mean.
+    Midpoint,
+}
+
+/// A robust statistic of the samples that are present. A [`Trim`] converts into a trimmed mean, and a
+/// [`Clip`] into a clipped one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Statistic {
@@ -43,8 +61,7 @@ pub enum Statistic {
     WinsorizedMean(Trim),
     /// The middle sample, or the mean of the middle two.
     Median,
-    /// The mean after up to five rounds of clipping around the median, as astropy's `sigma_clip`
-    /// does by default. Only a [`Stack`](crate::Stack) takes it. Make one with
+    /// [`ClippedMean`](Self::ClippedMean) with astropy's defaults. Make one with
     /// [`sigma_clip`](Self::sigma_clip).
     #[non_exhaustive]
     SigmaClippedMean {
@@ -53,11 +70,25 @@ pub enum Statistic {
         /// How many above.
         high: f64,
     },
+    /// The mean of what clipping leaves. Windows do not take it.
+    ClippedMean(Clip),
+    /// The quantile at this fraction, from 0 to 1.
+    Quantile(f64, QuantileMethod),
+    /// The sample that has this many before it in order, so 0 is the smallest: ndimage's `rank_filter`.
+    Rank(usize),
+    /// The median of the distances from the exact median, unscaled.
+    Mad,
 }
 
 impl From<Trim> for Statistic {
     fn from(trim: Trim) -> Self {
         Self::TrimmedMean(trim)
+    }
+}
+
+impl From<Clip> for Statistic {
+    fn from(clip: Clip) -> Self {
+        Self::ClippedMean(clip)
     }
 }
 
@@ -67,65 +98,8 @@ impl Statistic {
         Self::SigmaClippedMean { low, high }
     }
 
-    /// All that planners and kernels know of a statistic.
-    pub(super) fn recipe(self) -> Recipe {
-        let untrimmed = Trim::counts(0, 0);
-        let (trim, sigmas, finish) = match self {
-            Self::TrimmedMean(trim) => (trim, None, Finish::KeptMean),
-            Self::WinsorizedMean(trim) => (trim, None, Finish::WinsorizedMean),
-            Self::Median => (untrimmed, None, Finish::Middle),
-            Self::SigmaClippedMean { low, high } => {
-                (untrimmed, Some([low, high]), Finish::KeptMean)
-            }
-        };
-        Recipe { trim, sigmas, finish }
-    }
-}
-
-/// Which samples a statistic keeps, and what it makes of them.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Recipe {
-    pub trim: Trim,
-    /// Clips this many standard deviations below and above the median.
-    pub sigmas: Option<[f64; 2]>,
-    pub finish: Finish,
-}
-
-impl Recipe {
-    /// The number of samples cut from the low end and the number kept, of `present`.
-    pub(super) fn low_and_kept(self, present: usize) -> (usize, usize) {
-        let [low, high] = match self.finish {
-            Finish::Middle => [present.saturating_sub(1) / 2; 2],
-            Finish::KeptMean | Finish::WinsorizedMean => self.trim.cuts(present),
-        };
-        (low, present.saturating_sub(low).saturating_sub(high))
-    }
-
-    /// Checks the statistic for a stack, or a window, of `size` samples. Nothing is cut from none.
-    pub(super) fn check(self, size: usize) -> Result<()> {
-        for fraction in self.trim.fractions {
-            if !(0.0..1.0).contains(&fraction) {
-                return Err(Error::invalid("a fraction to trim", fraction, "from 0 to below 1"));
-            }
-        }
-        if let Some(sigma) =
-            self.sigmas.into_iter().flatten().find(|s| !(s.is_finite() && *s > 0.0))
-        {
-            return Err(Error::invalid("a sigma to clip at", sigma, "finite and above 0"));
-        }
-        if size > 0 && self.low_and_kept(size).1 == 0 {
-            let [low, high] = self.trim.cuts(size);
-            return Err(Error::NothingKept { low, high, samples: size });
-        }
-        Ok(())
-    }
-
-    /// [`check`](Self::check), for an operation that cannot clip.
-    pub(super) fn check_unclipped(self, size: usize) -> Result<()> {
-        if self.sigmas.is_some() {
-            let allowed = "a trimmed mean, a winsorized mean or a median, except on a stack";
-            return Err(Error::invalid("the statistic", "sigma clipping", allowed));
-        }
-        self.check(size)
+    /// The linear quantile at `q`, which is numpy's default.
+    pub const fn quantile(q: f64) -> Self {
+        Self::Quantile(q, QuantileMethod::Linear)
     }
 }

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use rankfold::Element;
 
 /// A total counts in 2 to minus this power, the least subnormal `f64`.
-const FRACTION_BITS: u32 = 1074;
+pub const FRACTION_BITS: u32 = 1074;
 
 /// How the bits of a type are read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -160,12 +160,16 @@ impl Layout {
         special + Total::Finite(units.sum())
     }
 
-    /// The bits nearest to `total / count`, ties to even. An integer stops at the ends of its type.
     pub fn nearest(self, total: &Total, count: u64) -> u64 {
+        self.nearest_ratio(total, &count.into())
+    }
+
+    /// The bits nearest to `total / count`, ties to even. An integer stops at the ends of its type.
+    pub fn nearest_ratio(self, total: &Total, count: &BigUint) -> u64 {
         let units = match total {
-            Total::Finite(units) if count > 0 => units,
-            Total::Infinite(sign) if count > 0 => {
-                &BigInt::from_biguint(*sign, BigUint::from(1u8) << 4000)
+            Total::Finite(units) if count.bits() > 0 => units,
+            Total::Infinite(sign) if count.bits() > 0 => {
+                &BigInt::from_biguint(*sign, count << 4000)
             }
             _ => return self.nan(),
         };
@@ -173,7 +177,7 @@ impl Layout {
         let spare = (size / count).bits().saturating_sub(u64::from(self.fraction_bits()) + 1);
         let place =
             if self.is_float() { spare.max(self.lowest_place()) } else { self.lowest_place() };
-        let step = BigUint::from(count) << place;
+        let step = count << place;
         let (steps, twice_rest) = (size / &step, size % &step * 2u32);
         let up = twice_rest > step || (twice_rest == step && steps.bit(0));
         let steps = i128::try_from(steps + u32::from(up)).unwrap_or(i128::MAX);

@@ -1,4 +1,5 @@
-// Sums and products of numbers whose sizes have 64 bits, near enough to be rounded correctly.
+// Sums, products and roots of numbers, in integer arithmetic. Those of sizes of 64 bits are near enough to be rounded
+// correctly.
 
 //#import lib/numbers
 
@@ -7,7 +8,7 @@ fn with_sign(number: Number, sign: u32) -> Number {
     return Number(number.sign ^ sign, number.size, number.exponent, select(number.infinities, swapped, sign != 0u));
 }
 
-// `b` is finite.
+// Both sizes have 64 bits, and `b` is finite.
 fn number_product(a: Number, b: Number) -> Number {
     let size = long_sum(vec4u(pair_product(a.size.xy, b.size.x), 0u), vec4u(0u, pair_product(a.size.xy, b.size.y)));
     let infinities = select(a.infinities, BOTH_INFINITIES, a.infinities != 0u && is_zero_number(b));
@@ -29,4 +30,39 @@ fn number_sum(a: Number, b: Number) -> Number {
         long_with_sign(lowered(y.size, u32(exponent - magnitude_of(y))), y.sign),
     );
     return signed_number(words, exponent, a.infinities | b.infinities);
+}
+
+fn number_difference(a: Number, b: Number) -> Number {
+    return number_sum(a, with_sign(b, SIGN_BIT));
+}
+
+fn times_power_of_two(number: Number, exponent: i32) -> Number {
+    return Number(number.sign, number.size, number.exponent + exponent, number.infinities);
+}
+
+// Its leading 64 bits.
+fn shortened(number: Number) -> Number {
+    let top = at_top(number);
+    return Number(top.sign, vec4u(top.size.zw, 0u, 0u), top.exponent + 64, top.infinities);
+}
+
+// The leading 60 bits of the square root, one at a time.
+fn number_root(number: Number) -> Number {
+    let top = at_top(number);
+    let odd = top.exponent & 1;
+    var pending = lowered(top.size, u32(odd));
+    var remainder = vec2u();
+    var root = vec2u();
+    for (var round = 0u; round < 15u; round++) {
+        //#unroll
+        for (var i = 0u; i < 4u; i++) {
+            remainder = pair_nudged(remainder, 2u) | vec2u((pending.w >> (30u - 2u * i)) & 3u, 0u);
+            let trial = pair_nudged(root, 2u) | vec2u(1u, 0u);
+            let goes = !is_pair_below(remainder, trial);
+            remainder = select(remainder, pair_difference(remainder, trial), goes);
+            root = pair_nudged(root, 1u) | vec2u(u32(goes), 0u);
+        }
+        pending = nudged(pending, 8u);
+    }
+    return Number(0u, vec4u(root, 0u, 0u), ((top.exponent + odd) >> 1u) + 4, 0u);
 }

@@ -12,6 +12,7 @@ struct Format {
 }
 
 const F32 = Format(32u, 8u, SIGN_BIT);
+const F64 = Format(64u, 11u, SIGN_BIT);
 
 fn is_float(format: Format) -> bool {
     return format.exponent_bits != 0u;

@@ -15,6 +15,21 @@ fn pair_negated(a: vec2u) -> vec2u {
     return vec2u(0u - a.x, ~a.y + u32(a.x == 0u));
 }
 
+fn pair_difference(a: vec2u, b: vec2u) -> vec2u {
+    return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x));
+}
+
+// Shifted left by 0 to 31 bits.
+fn pair_nudged(a: vec2u, shift: u32) -> vec2u {
+    return vec2u(a.x << shift, shifted_in(a.y, a.x, shift));
+}
+
+// Shifted right by any number of bits, which are lost.
+fn pair_lowered(a: vec2u, shift: u32) -> vec2u {
+    let words = select(select(a, vec2u(a.y, 0u), shift >= 32u), vec2u(), shift >= 64u);
+    return vec2u((words.x >> (shift & 31u)) | ((words.y << 1u) << (~shift & 31u)), words.y >> (shift & 31u));
+}
+
 fn pair_product(a: vec2u, b: u32) -> vec3u {
     let low = multiply_wide(a.x, b, 0u);
     return vec3u(low.x, multiply_wide(a.y, b, low.y));

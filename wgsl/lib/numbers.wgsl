@@ -13,6 +13,8 @@ struct Number {
     infinities: u32,
 }
 
+const NOT_A_NUMBER = Number(0u, vec4u(), 0, BOTH_INFINITIES);
+
 fn exponent_bias(format: Format) -> i32 {
     return i32((1u << format.exponent_bits) / 2u) - 1;
 }

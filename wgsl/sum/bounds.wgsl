@@ -38,7 +38,7 @@ fn kernel(group: u32, thread: u32) {
     if segment > params.segments { return; }
     let start = start_of(segment);
     // The first offset is always 0, and is left out.
-    if segment > 0u { offsets[segment - 1u] = start; }
+    if segment > 0u { offsets[params.offsets_at + segment - 1u] = start; }
 
     if segment == params.segments {
         // The sort is stable, so the first bad index after the last segment is the earliest.

@@ -1,6 +1,7 @@
-// Copies stacks into rows for sorting, with each frame's scale and offset applied.
+// Copies stacks into rows for sorting.
 
-//#import trim/parts/scaling
+//#import trim/parts/reading
+//#import trim/parts/rows
 //#import trim/parts/stacks
 
 struct Params {
@@ -8,9 +9,11 @@ struct Params {
     // Neighbouring threads take the same frame of a bundle of 1 << bundle_shift stacks, which shortens the strides on
     // both sides.
     bundle_shift: u32,
+    numbered: u32,
 }
 
-var<storage, read_write> rows: array<Sample>;
+// If `numbered`, the frame of each sample, and SIGN_BIT if it is missing.
+var<storage, read_write> frames: array<u32>;
 
 fn kernel(group: u32, thread: u32) {
     let stacks = params.stacks;
@@ -22,5 +25,14 @@ fn kernel(group: u32, thread: u32) {
     if row >= stacks.count {
         return;
     }
-    rows[row * stacks.depth + frame] = scaled_sample_at(stack_start(params.first_stack + row) + frame * stacks.inner, frame);
+    var reading = reading_at(stack_start(params.first_stack + row) + frame * stacks.inner, frame);
+    if !reading.is_missing && is_greatest(reading.sample) { atomicAdd(&greatest[row], 1u); }
+    if params.numbered != 0u {
+        frames[row * stacks.depth + frame] = frame | select(0u, SIGN_BIT, reading.is_missing);
+//#if ANY_TYPE
+        // The two zeros must tie.
+        if is_zero_number(number_in(reading.sample)) { reading.sample = sample_of(vec2u(), params.value); }
+//#endif
+    }
+    rows[row * stacks.depth + frame] = reading.sample;
 }

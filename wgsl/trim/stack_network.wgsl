@@ -9,16 +9,48 @@
 //#if WHOLE_NUMBERS || ANY_TYPE
 //#import trim/parts/samples
 
-fn sample_in(at: u32) -> Sample {
-    return sample_at(at);
+fn sample_in(start: u32, slot: u32) -> Sample {
+    return sample_at(start + offset_of(slot));
+}
+//#endif
+
+//#if SCALED
+//#import trim/parts/samples
+
+struct Params {
+    // The scale and the offset of each frame, as f32. None is so large or small that a flushed subnormal would show.
+    calibration: array<vec4u, 2u * SLOT_QUADS>,
+    // 0, which the driver cannot know.
+    zero: u32,
+}
+
+fn scaled(sample: Sample, slot: u32) -> Sample {
+    let two = params.calibration[slot / 2u];
+    let factors = bitcast<vec2f>(select(two.xy, two.zw, slot % 2u == 1u));
+    // Hidden from the driver, which could otherwise fuse the two steps.
+    return bitcast<u32>(bitcast<f32>(bitcast<u32>(bitcast<f32>(sample) * factors.x) ^ params.zero) + factors.y);
+}
+
+fn sample_in(start: u32, slot: u32) -> Sample {
+    return scaled(sample_at(start + offset_of(slot)), slot);
+}
+
+fn load_slots(start: u32) {
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        let index = start + offset_of(i);
+        let word = word_of(index);
+        slots[i] = key_of(scaled(select(unpack_integer(word, index), word, params.packing.shift == 0u), i));
+    }
+    pad_slots(HIGHEST_KEY);
 }
 //#endif
 
 //#if QUADS
 var<storage, read> samples: array<vec4u>;
 
-fn sample_in(at: u32) -> Sample {
-    return samples[at / 4u][at % 4u];
+fn sample_in(start: u32, slot: u32) -> Sample {
+    return samples[(start + slot) / 4u][(start + slot) % 4u];
 }
 
 // A stack of adjacent f32, read four at a time from the boundary at or before its start. What comes before the start
@@ -41,12 +73,12 @@ fn load_slots(start: u32) {
     }
 }
 //#endif
-//#if !QUADS && !ANY_TYPE
+//#if !QUADS && !SCALED && !ANY_TYPE
 //#if !WHOLE_NUMBERS
 var<storage, read> samples: array<u32>;
 
-fn sample_in(at: u32) -> Sample {
-    return samples[at];
+fn sample_in(start: u32, slot: u32) -> Sample {
+    return samples[start + offset_of(slot)];
 }
 //#endif
 

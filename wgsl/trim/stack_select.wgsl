@@ -152,7 +152,7 @@ fn kernel(group: u32, thread: u32) {
     var total = Total();
     let steps = search_steps();
     // After the steps that count, one more adds f32. A stack that fits the team's registers is loaded only once.
-    for (var step = 0u; step < steps + u32(!ANY_TYPE && params.rule.finish != FINISH_MIDDLE); step++) {
+    for (var step = 0u; step < steps + u32(!ANY_TYPE && is_mean()); step++) {
         // Every thread goes round as often: FXC would take the barriers after a varying loop for varying too.
         for (var first = 0u; first < params.stacks.depth; first += SLOTS * TEAM) {
             if (step == 0u) | (params.stacks.depth > SLOTS * TEAM) {
@@ -200,7 +200,7 @@ fn kernel(group: u32, thread: u32) {
         if is_inside(range, sample) { total = plus(total, sample, scale); }
     }
 //#endif
-    if params.rule.finish != FINISH_MIDDLE {
+    if is_mean() {
         if !is_exact(total, scale) && needs_sum(range) {
             share_inside(start, range);
             total = spoiled(Total());

@@ -16,11 +16,11 @@ struct Params {
     result_step: u32,
 }
 
-fn sample_in(at: u32) -> Sample {
+fn sample_in(start: u32, slot: u32) -> Sample {
 //#if ANY_TYPE
-    return tile[at];
+    return tile[start + offset_of(slot)];
 //#else
-    return bits_of(tile[at]);
+    return bits_of(tile[start + offset_of(slot)]);
 //#endif
 }
 

@@ -20,6 +20,7 @@ pub struct Case {
     pub(super) peers: Vec<Peer>,
     pub(super) bytes: Option<usize>,
     pub(super) default_limits: bool,
+    pub(super) is_brief: bool,
 }
 
 impl Case {
@@ -32,6 +33,7 @@ impl Case {
             peers: Vec::new(),
             bytes: None,
             default_limits: false,
+            is_brief: false,
         }
     }
 
@@ -49,6 +51,12 @@ impl Case {
     pub fn bytes(mut self, bytes: usize) -> Self {
         self.bytes = Some(bytes);
         self
+    }
+
+    /// Times only one round, and not the release's.
+    #[cfg(not(released_library))]
+    pub fn brief(self) -> Self {
+        Self { is_brief: true, ..self }
     }
 
     /// Runs on a device with WebGPU's default limits and no optional shader feature.

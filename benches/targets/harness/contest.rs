@@ -57,6 +57,9 @@ impl Contest {
 
     /// A timing for each variant.
     pub fn run(&mut self, case: &Case) -> Vec<Result<Timing, String>> {
+        let (resting, one_round) =
+            (self.referee.release.take_if(|_| case.is_brief), self.referee.one_round);
+        self.referee.one_round |= case.is_brief;
         self.referee.release.iter_mut().for_each(|release| release.begin(case));
         let timings = self.devices.run(case, |gpu, subject| {
             let time = |(knobs, settings): &(String, Vec<_>)| {
@@ -66,6 +69,8 @@ impl Contest {
             self.variants.iter().map(time).collect()
         });
         self.referee.release.iter_mut().for_each(Release::end);
+        (self.referee.release, self.referee.one_round) =
+            (self.referee.release.take().or(resting), one_round);
         timings.unwrap_or_else(|error| vec![Err(error.to_string())])
     }
 }

@@ -1,8 +1,8 @@
 //! A statistic of some samples: how to run it, and how to check it.
 
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../../tests/suite/trim/oracle.rs"]
-mod oracle;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../../../tests/suite/trim/oracle/mod.rs"]
+pub mod oracle;
 
 use oracle::Window;
 pub use oracle::{Average, Cut};
@@ -21,7 +21,7 @@ const CHECKED_SAMPLES: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub struct Samples<T> {
     pub name: &'static str,
-    make: fn(usize) -> Vec<T>,
+    pub make: fn(usize) -> Vec<T>,
 }
 
 pub const F32: Samples<f32> = Samples { name: "f32", make: |n| data::unit_floats(n, 1) };
@@ -95,7 +95,7 @@ impl Sets {
 }
 
 /// Their products with 16-bit samples are exact.
-fn scale_of(frame: usize) -> f32 {
+pub fn scale_of(frame: usize) -> f32 {
     1.0 + (frame % 8) as f32 / 64.0
 }
 
@@ -138,7 +138,11 @@ macro_rules! with_operation {
 
 impl<T: Timed> Load<T> {
     pub fn resident(self, name: &str) -> Case {
-        Case::new(format!("trim/{name}"), move |bench| self.time_resident(bench))
+        self.named(format!("trim/{name}"))
+    }
+
+    pub fn named(self, name: String) -> Case {
+        Case::new(name, move |bench| self.time_resident(bench))
     }
 
     pub fn on_slices(self, name: &str) -> Case {
@@ -199,30 +203,39 @@ impl<T: Timed> Load<T> {
         bench.gpu_time(clear, record, |gpu| self.check(&host, &gpu.read(&results)?))
     }
 
-    /// Every result must have been written, and an even spread of them must satisfy the oracle.
     fn check(self, samples: &[T], results: &[Mean<T>]) -> Outcome {
         let Self(_, sets, average) = self;
         if results.len() != sets.count() {
             return Err(format!("{} results, not {}", results.len(), sets.count()).into());
         }
-        if let Some(index) = results.iter().position(|&result| bits_of(result) == 0) {
-            return Err(format!("result {index} was not written").into());
-        }
-        let step = (results.len() * sets.get(samples, 0).len() / CHECKED_SAMPLES) | 1;
-        let verdict =
-            (0..results.len()).into_par_iter().rev().step_by(step).try_for_each(|index| {
-                let set = sets.get(samples, index);
-                let scaled = |(frame, sample): (usize, &Option<T>)| {
-                    Some(converted::<T, f32>((*sample)?) * scale_of(frame))
-                };
-                let verdict = match sets {
-                    Sets::ScaledFrames { .. } => average
-                        .of(&Vec::from_iter(set.iter().enumerate().map(scaled)), None)
-                        .accepts(results[index]),
-                    _ => average.of(&set, None).accepts(results[index]),
-                };
-                verdict.map_err(|difference| format!("result {index} is {difference}"))
-            });
-        Ok(verdict?)
+        check_spread(results, CHECKED_SAMPLES / sets.get(samples, 0).len(), |index| {
+            let set = sets.get(samples, index);
+            let scaled = |(frame, sample): (usize, &Option<T>)| {
+                Some(converted::<T, f32>((*sample)?) * scale_of(frame))
+            };
+            match sets {
+                Sets::ScaledFrames { .. } => {
+                    average.of(&Vec::from_iter(set.iter().enumerate().map(scaled)), None)
+                }
+                _ => average.of(&set, None),
+            }
+        })
     }
+}
+
+/// Every result must have been written, and an even spread of about so many must satisfy the oracle.
+pub fn check_spread<O: Element>(
+    results: &[O],
+    checked: usize,
+    expected: impl Fn(usize) -> oracle::Expected + Sync,
+) -> Outcome {
+    if let Some(index) = results.par_iter().position_first(|&result| bits_of(result) == 0) {
+        return Err(format!("result {index} was not written").into());
+    }
+    let step = (results.len() / checked.max(1)) | 1;
+    Ok((0..results.len()).into_par_iter().rev().step_by(step).try_for_each(|index| {
+        expected(index)
+            .accepts(results[index])
+            .map_err(|difference| format!("result {index} is {difference}"))
+    })?)
 }

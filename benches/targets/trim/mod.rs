@@ -2,6 +2,10 @@
 
 mod load;
 mod operations;
+#[cfg(not(released_library))]
+mod robust;
+#[cfg(not(released_library))]
+mod sweeps;
 
 use load::{Average, Cut, F32, Load, SKY, Samples, Sets, U8, U16, WHOLE_RANGE};
 use operations::Timed;
@@ -10,7 +14,7 @@ use serde_json::{Value, json};
 use crate::harness::{Case, Peer, Scale};
 
 const A_TENTH: Average = Average::Trimmed(Cut::Fractions(0.1, 0.1));
-const THREE_SIGMA: Average = Average::Clipped(3.0, 3.0);
+const THREE_SIGMA: Average = Average::clipped(3.0, 3.0);
 
 pub fn cases(scale: Scale) -> Vec<Case> {
     let groups = [
@@ -23,8 +27,12 @@ pub fn cases(scale: Scale) -> Vec<Case> {
         whole_range,
         #[cfg(not(released_library))]
         of_f64,
+        #[cfg(not(released_library))]
+        robust::cases,
         on_slices,
         into_new_memory,
+        #[cfg(not(released_library))]
+        sweeps::cases,
     ];
     groups.iter().flat_map(|cases| cases(scale)).collect()
 }

@@ -26,6 +26,9 @@ pub(crate) struct Order {
 }
 
 impl Order {
+    /// Rising `u64` keys.
+    pub(crate) const WIDE: Self = Self::rising(Format::of::<u64>());
+
     /// By every bit, with NaN last.
     pub(crate) const fn rising(format: Format) -> Self {
         Self { format, descending: false, nan_first: false, bits: format.bits() }

@@ -36,7 +36,9 @@ pub(in crate::sum) async fn reduce(
     let outputs = vec![Rows { name: "results", bytes: &mut *results, row_bytes: result_row }];
     let plan =
         |work: &mut _, targets, updates| by_segment::plan(work, Task { updates, targets, ..task });
-    for (segment, part) in run_in_batches(gpu, offsets, limits, input, outputs, plan).await? {
+    for (segment, part) in
+        run_in_batches(gpu, offsets, limits, Vec::from_iter(input), outputs, plan).await?
+    {
         let [start, end] = [segment, segment + 1].map(|at| offsets[at] as usize);
         let task = Task { updates: end - start, targets: 1, ..task };
         let row = &mut results[segment * result_row..][..result_row];

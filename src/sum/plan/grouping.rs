@@ -1,13 +1,12 @@
 //! Updates sorted by target, which turns a reduction by index into one by segment.
 
 use super::by_segment::{self, Segments};
-use super::{Task, declare_report, groups};
+use super::{Task, declare_report};
 use crate::element::Format;
 use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::passes;
-use crate::passes::order::{self, Lines, Order, Payload, Sorting};
+use crate::passes::Grouped;
 use crate::plan::{Profile, Region, Work};
-use crate::shader::{SumKernel, THREADS};
 use crate::sum::tuning;
 
 /// The arguments that hold a plan.
@@ -85,30 +84,9 @@ impl Grouping {
         let Sizes { updates, targets } = self.sizes;
         let sparse = self.sizes.is_sparse();
         let keys = if sparse { self.keys } else { work.scratch(updates) };
+        let Self { order, offsets, .. } = *self;
         let are_few = updates <= work.knob(tuning::FEW_UPDATES);
-        let first = work
-            .dispatch(if are_few { SumKernel::SortFew } else { SumKernel::Keys }, groups(updates))
-            .bind("indices", indices)
-            .bind("keys", keys)
-            .set("updates", updates)
-            .set("target_count", targets);
-        if are_few {
-            first.effort(THREADS + 8 * groups(updates)).bind("order", self.order);
-        } else {
-            let by_index = Order::unsigned(targets.max(1).ilog2() + 1);
-            let positions = Payload::Numbered { positions: self.order, origin: 0 };
-            let sorting = Sorting::in_place(by_index, Lines::Rows(updates), keys, positions);
-            work.scope(|work| order::sort(work, sorting));
-        }
-        work.dispatch(SumKernel::Bounds, groups(self.offsets.len() + 1))
-            .bind("keys", keys)
-            .bind("order", self.order)
-            .bind("offsets", self.offsets)
-            .bind("report", report)
-            .set("updates", updates)
-            .set("target_count", targets)
-            .set("segments", self.offsets.len())
-            .set("sparse", sparse);
+        Grouped { targets, order, offsets, keys, sparse, report }.sort(work, indices, are_few);
     }
 
     pub(super) fn reduce(&self, work: &mut Work, task: Task, values: Region, results: Region) {

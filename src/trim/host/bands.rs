@@ -1,9 +1,10 @@
 //! Divides an array into bands: boxes of results, each with the samples that it needs.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crate::trim::Edge;
-use crate::trim::plan::{Axes, Axis};
+use crate::trim::plan::{AXES, Axes, Axis};
 
 /// A band spans at least this many windows where it can, so that little is uploaded twice.
 const WINDOWS_IN_A_BAND: usize = 16;
@@ -14,7 +15,7 @@ pub(super) struct Bands {
     whole: Axes,
     edge: Edge,
     /// The most results in a band, on each axis.
-    extent: [usize; 3],
+    extent: [usize; AXES],
 }
 
 pub(super) struct Band {
@@ -22,8 +23,8 @@ pub(super) struct Band {
     pub axes: Axes,
     whole: Axes,
     /// The runs of its samples and of its results on each axis.
-    sample_runs: [Vec<Range<usize>>; 3],
-    result_runs: [Range<usize>; 3],
+    sample_runs: [Vec<Range<usize>>; AXES],
+    result_runs: [Range<usize>; AXES],
 }
 
 type FlatRuns<'a> = Box<dyn Iterator<Item = Range<usize>> + Send + 'a>;
@@ -38,9 +39,13 @@ impl Band {
         )
     }
 
-    pub(super) fn results(&self) -> FlatRuns<'_> {
+    /// Where its results lie, in so many planes of them.
+    pub(super) fn planes(&self, planes: usize) -> impl Iterator<Item = Range<usize>> + Send {
         let runs = self.result_runs.each_ref().map(std::slice::from_ref);
-        flatten(runs, self.whole.0.map(|axis| axis.results), Runs::Joined)
+        (0..planes).map(|plane| plane * self.whole.results()).flat_map(move |start| {
+            let flat = flatten(runs, self.whole.0.map(|axis| axis.results), Runs::Joined);
+            flat.map(move |run| start + run.start..start + run.end)
+        })
     }
 }
 
@@ -49,7 +54,7 @@ impl Band {
 pub(super) enum Runs {
     /// In runs that are as long as they can be.
     Joined,
-    /// No run goes on from one step of the middle axis to the next.
+    /// No run goes on from one frame to the next.
     OnePerFrame,
 }
 
@@ -64,7 +69,7 @@ impl Bands {
     ) -> Self {
         let mut bands = Self { whole, edge, extent: whole.0.map(|axis| axis.results) };
         let mut least = whole.0.map(|axis| (axis.window.max(1) - 1) * WINDOWS_IN_A_BAND + 1);
-        least[2] = SHORTEST_RUN;
+        least[AXES - 1] = SHORTEST_RUN;
         for (axis, least) in least.into_iter().enumerate() {
             while bands.extent[axis] / 2 >= least && !small(bands.largest()) {
                 bands.halve(axis);
@@ -72,7 +77,7 @@ impl Bands {
         }
         while !fit(bands.largest()) {
             let windows = |&axis: &usize| (bands.extent[axis] / whole.0[axis].window.max(1), axis);
-            match (0..3).filter(|&axis| bands.extent[axis] > 1).max_by_key(windows) {
+            match (0..AXES).filter(|&axis| bands.extent[axis] > 1).max_by_key(windows) {
                 Some(axis) => bands.halve(axis),
                 None => break,
             }
@@ -86,7 +91,7 @@ impl Bands {
 
     /// No band has more samples or results than this.
     pub(super) fn largest(&self) -> Axes {
-        Axes([0, 1, 2].map(|axis| match (self.whole.0[axis], self.extent[axis]) {
+        Axes(from_fn(|axis| match (self.whole.0[axis], self.extent[axis]) {
             (whole, results) if results == whole.results => whole,
             (whole, results) => {
                 Axis { len: results + whole.window - 1, results, before: 0, ..whole }
@@ -95,15 +100,15 @@ impl Bands {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Band> + Send {
-        let counts = [0, 1, 2].map(|axis| self.whole.0[axis].results.div_ceil(self.extent[axis]));
+        let counts: [_; AXES] =
+            from_fn(|axis| self.whole.0[axis].results.div_ceil(self.extent[axis]));
         (0..counts.iter().product()).map(move |index: usize| {
-            let steps =
-                [index / counts[2] / counts[1], index / counts[2] % counts[1], index % counts[2]];
-            let results = [0, 1, 2].map(|axis| {
-                let start = steps[axis] * self.extent[axis];
+            let results = from_fn(|axis| {
+                let step = index / counts[axis + 1..].iter().product::<usize>() % counts[axis];
+                let start = step * self.extent[axis];
                 start..(start + self.extent[axis]).min(self.whole.0[axis].results)
             });
-            let parts = [0, 1, 2].map(|axis| self.part(self.whole.0[axis], &results[axis]));
+            let parts = from_fn(|axis| self.part(self.whole.0[axis], &results[axis]));
             let axes = Axes(parts.each_ref().map(|part| part.0));
             Band {
                 axes,
@@ -143,10 +148,10 @@ fn join(runs: &mut Vec<Range<usize>>, run: Range<usize>) {
 }
 
 /// The runs of a flat array with these `lens` that hold a box, given the box's runs on each axis.
-fn flatten(runs: [&[Range<usize>]; 3], lens: [usize; 3], listing: Runs) -> FlatRuns<'_> {
+fn flatten(runs: [&[Range<usize>]; AXES], lens: [usize; AXES], listing: Runs) -> FlatRuns<'_> {
     let mut flat: FlatRuns = Box::new(runs[0].iter().cloned());
-    for axis in 1..3 {
-        let (len, cut) = (lens[axis], listing == Runs::OnePerFrame && axis == 2);
+    for axis in 1..AXES {
+        let (len, cut) = (lens[axis], listing == Runs::OnePerFrame && axis == AXES - 1);
         let scaled = move |at: usize, run: &Range<usize>| at * len + run.start..at * len + run.end;
         flat = match runs[axis] {
             [run] if *run == (0..len) && !cut => {

@@ -32,11 +32,39 @@ impl Axis {
     }
 }
 
-/// The three axes of a row-major array, outermost first.
+/// The axes of a row-major array, outermost first. Windows lie along the odd ones, and the even ones are
+/// kept apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::trim) struct Axes(pub [Axis; 3]);
+pub(in crate::trim) struct Axes(pub [Axis; AXES]);
+
+pub(in crate::trim) const AXES: usize = 7;
 
 impl Axes {
+    /// From axes of which at most three are `along` a window or a stack. Those take the last places that they can.
+    pub(in crate::trim) fn new(listed: impl DoubleEndedIterator<Item = (Axis, bool)>) -> Self {
+        let (mut axes, mut kept) = ([Axis::kept(1); AXES], AXES - 1);
+        for (axis, along) in listed.rev() {
+            if along {
+                kept -= 2;
+                axes[kept + 1] = axis;
+            } else {
+                axes[kept] = Axis::kept(axes[kept].len.saturating_mul(axis.len));
+            }
+        }
+        Self(axes)
+    }
+
+    /// The last three: `(outer, along, inner)`, where one axis is along.
+    pub(in crate::trim) fn lines(self) -> [Axis; 3] {
+        let [.., outer, along, inner] = self.0;
+        [outer, along, inner]
+    }
+
+    /// What a step on each axis passes, in an array with these sizes.
+    pub(super) fn steps(self, size: fn(Axis) -> usize) -> [usize; AXES] {
+        std::array::from_fn(|axis| self.0[axis + 1..].iter().copied().map(size).product())
+    }
+
     pub(in crate::trim) fn samples(self) -> usize {
         self.product(|axis| axis.len)
     }

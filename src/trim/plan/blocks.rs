@@ -1,18 +1,18 @@
-//! Chooses the blocks of results that share a tile of samples, by estimates of their cost.
+//! Chooses the blocks of small windows that share a tile of samples, by estimates of their cost.
 
-use super::Axes;
+use super::Axis;
 use crate::shader::THREADS;
 
 /// Results down, across and in depth.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
     pub extent: [usize; 3],
-    pub axes: Axes,
+    pub axes: [Axis; 3],
 }
 
 impl Block {
-    fn new(axes: Axes, extent: [usize; 3]) -> Self {
-        Self { extent: [0, 1, 2].map(|axis| extent[axis].min(axes.0[axis].results)), axes }
+    fn new(axes: [Axis; 3], extent: [usize; 3]) -> Self {
+        Self { extent: [0, 1, 2].map(|axis| extent[axis].min(axes[axis].results)), axes }
     }
 
     pub(super) fn results(self) -> usize {
@@ -21,21 +21,16 @@ impl Block {
 
     /// The samples on each axis of the tile.
     pub(super) fn tile(self) -> [usize; 3] {
-        [0, 1, 2].map(|axis| self.extent[axis] + self.axes.0[axis].window - 1)
+        [0, 1, 2].map(|axis| self.extent[axis] + self.axes[axis].window - 1)
     }
 
     pub(super) fn tile_len(self) -> usize {
         self.tile().iter().product()
     }
 
-    /// The tile's length in whole chunks of 32.
-    pub(super) fn row_len(self) -> usize {
-        self.tile_len().next_multiple_of(32)
-    }
-
     /// How many blocks cover each axis.
     pub(super) fn grid(self) -> [usize; 3] {
-        [0, 1, 2].map(|axis| self.axes.0[axis].results.div_ceil(self.extent[axis]))
+        [0, 1, 2].map(|axis| self.axes[axis].results.div_ceil(self.extent[axis]))
     }
 
     pub(super) fn count(self) -> usize {
@@ -43,7 +38,7 @@ impl Block {
     }
 
     fn cheapest(
-        axes: Axes,
+        axes: [Axis; 3],
         blocks: impl Iterator<Item = Self>,
         cost: impl Fn(Self) -> usize,
     ) -> Self {
@@ -52,10 +47,12 @@ impl Block {
     }
 
     /// A block whose tile has at most `tile_len` samples. Costs are in loads of a sample.
-    pub(super) fn for_network(axes: Axes, tile_len: usize, most_results: usize) -> Self {
+    pub(super) fn for_network(axes: [Axis; 3], tile_len: usize, most_results: usize) -> Self {
         // Small arrays get small blocks, so that there are enough to fill a GPU.
-        let most_results = (axes.results() / 1024).max(THREADS).min(most_results);
-        let [down, _, channels] = axes.0;
+        let [down, across, channels] = axes;
+        let results = down.results * across.results * channels.results;
+        let most_results = (results / 1024).max(THREADS).min(most_results);
+        let window = down.window * across.window;
         let depths = [1, 4, 8, 32].map(|deep| channels.len.min(deep));
         let shapes =
             depths.into_iter().flat_map(|deep| (0..12).map(move |log| ((1 << log) / deep, deep)));
@@ -77,23 +74,7 @@ impl Block {
             let traffic = (block.tile_len() + block.results()) * 32 / run.min(32);
             let line = if rows == 1 { deep } else { across * deep };
             let sorts = block.results().div_ceil(THREADS / line * line) * THREADS;
-            traffic + sorts * axes.window().max(8) + 4 * THREADS
-        })
-    }
-
-    /// A block whose tile is sorted once and walked by each result. Costs are in steps of the walk.
-    pub(super) fn for_walk(axes: Axes, sort_cost: usize) -> Self {
-        let [down, across, _] = axes.0;
-        let extents: Vec<[usize; 3]> = if down.window == 1 {
-            let shortest = across.window.next_multiple_of(32);
-            (0..128).map(|more| [1, shortest + 32 * more + 1 - across.window, 1]).collect()
-        } else {
-            (1..=64).flat_map(|rows| (1..=64).map(move |columns| [rows, columns, 1])).collect()
-        };
-        let blocks = extents.into_iter().map(|extent| Self::new(axes, extent));
-        Self::cheapest(axes, blocks, |block| {
-            let row = block.row_len();
-            sort_cost * row + block.results() * (row + 128)
+            traffic + sorts * window.max(8) + 4 * THREADS
         })
     }
 }

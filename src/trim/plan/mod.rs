@@ -2,58 +2,62 @@
 
 mod axes;
 mod blocks;
-pub(super) mod long_segment;
+mod each_frame;
+pub(super) mod long;
 mod planner;
 mod rule;
-mod sorted;
+mod segments;
+mod sets;
+mod slides;
 mod stacks;
+mod tallies;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod types;
 mod windows;
 
-pub(super) use axes::{Axes, Axis};
+pub(super) use axes::{AXES, Axes, Axis};
+pub(super) use each_frame::EachFrame;
+use each_frame::Summary;
 use planner::Planner;
-pub(super) use rule::Rule;
-pub(super) use sorted::SegmentTask;
+use rule::Rule;
+pub(super) use segments::{SetTask, Sets};
 pub(super) use types::Types;
 use windows::Outside;
 
 use super::Edge;
-use super::statistic::Recipe;
-use crate::error::{Result, check_at_least, check_at_most, check_len};
-use crate::plan::{Profile, Region, Work};
-use crate::shape::Shape;
+use super::request::Request;
+use super::window::{Footprint, LARGEST_WINDOW, Window};
+use crate::error::{Error, Result, check_at_least, check_at_most, check_len};
+use crate::plan::Work;
+use crate::shader::Held;
 
-const LONGEST_ROLLING_WINDOW: usize = 65_535;
-const LONGEST_IMAGE_SIDE: usize = 101;
-/// One thread passes over a stack five times, and some drivers cap its loops.
-const DEEPEST_CLIPPED_STACK: usize = 65_535;
-/// The arguments that hold a number for each frame.
-pub(super) const CALIBRATION: [&str; 2] = ["scale", "offset"];
+const LONGEST_IMAGE_SIDE: usize = 255;
+/// The most samples of one stack, segment or group.
+pub(super) const LONGEST_SET: usize = i32::MAX as usize;
+/// The argument that holds a footprint's table.
+pub(super) const FOOTPRINT: &str = "footprint";
 
-/// Which samples each result is made from.
-#[derive(Clone, Copy, Debug)]
+/// Which samples each result is made from. All but the last are of an `(outer, len, inner)` array.
+#[derive(Clone, Debug)]
 pub(super) enum Gather {
     Stack,
-    Rolling { window: usize },
+    Rolling { window: usize, centered: bool },
     Image { height: usize, width: usize },
+    Any(Window),
 }
 
 /// A statistic over stacks or windows, as plain data.
 #[derive(Clone, Debug)]
 pub(super) struct Task {
-    pub types: Types,
+    pub request: Request,
     pub gather: Gather,
-    pub recipe: Recipe,
-    pub min_count: Option<usize>,
     pub edge: Edge,
     /// The raw sample past the edges, in place of the `f32` of a constant edge.
     pub constant: Option<u64>,
-    pub centered: bool,
-    /// The length of each of [`CALIBRATION`] that was given. A builder cannot fail, so its error
-    /// waits here for the call.
-    pub calibration: [Option<Result<usize>>; 2],
+    /// Each [`EachFrame`] that was given. A builder cannot fail, so its error waits here for the call.
+    pub each_frame: [Option<Result<Summary>>; 3],
 }
 
 /// What a plan depends on that is not known until a call.
@@ -66,79 +70,116 @@ pub(super) struct Route {
     pub most_batch: usize,
 }
 
+impl Route {
+    pub(super) fn recorded(counted: bool, vector_aligned: Option<bool>) -> Self {
+        Self { counted, vector_aligned, most_batch: usize::MAX }
+    }
+}
+
 impl Task {
-    /// Checks the task against `shape`.
-    pub(super) fn axes(&self, profile: &Profile, shape: Shape) -> Result<Axes> {
-        let (outer, len, inner) = (shape.outer(), shape.axis_len(), shape.inner());
-        let axes = Axes(match self.gather {
-            Gather::Stack => {
-                self.check_stack(profile, len)?;
-                [Axis::kept(outer), Axis::reduced(len), Axis::kept(inner)]
+    pub(super) fn new(request: Request, gather: Gather, edge: Edge) -> Self {
+        Self { request, gather, edge, constant: None, each_frame: Default::default() }
+    }
+
+    /// Checks the task against an array with these dimensions.
+    pub(super) fn axes(&self, dimensions: &[usize]) -> Result<Axes> {
+        let mut listed = Vec::from_iter(dimensions.iter().map(|&len| (Axis::kept(len), false)));
+        let mut slide = |axis: usize, window, before| {
+            let along = Axis::sliding(dimensions[axis], window, before);
+            let reaches_less = self.edge == Edge::Missing && self.footprint().is_none();
+            listed[axis] = (if reaches_less { along.within_reach() } else { along }, true);
+        };
+        let check_side = |what, side, limit| {
+            check_at_least(what, side, 1).and_then(|()| check_at_most(what, side, limit))
+        };
+        match &self.gather {
+            Gather::Stack => listed[1] = (Axis::reduced(dimensions[1]), true),
+            &Gather::Rolling { window, centered } => {
+                check_side("the window", window, LARGEST_WINDOW)?;
+                slide(1, window, if centered { window / 2 } else { window - 1 });
             }
-            Gather::Rolling { window } => {
-                let along = self.window("the window", len, window, LONGEST_ROLLING_WINDOW)?;
-                self.recipe.check_unclipped(window)?;
-                [Axis::kept(outer), along, Axis::kept(inner)]
+            &Gather::Image { height, width } => {
+                check_side("the window's height", height, LONGEST_IMAGE_SIDE)?;
+                check_side("the window's width", width, LONGEST_IMAGE_SIDE)?;
+                slide(0, height, height / 2);
+                slide(1, width, width / 2);
             }
-            Gather::Image { height, width } => {
-                let down = self.window("the window's height", outer, height, LONGEST_IMAGE_SIDE)?;
-                let across = self.window("the window's width", len, width, LONGEST_IMAGE_SIDE)?;
-                self.recipe.check_unclipped(height * width)?;
-                [down, across, Axis::kept(inner)]
+            Gather::Any(window) => {
+                window.check()?;
+                window.footprint.clone().transpose()?;
+                check_len("dimensions", dimensions.len(), window.sides.len())?;
+                for (axis, &side) in window.sides.iter().enumerate() {
+                    if side > 1 || window.cells() == 1 && axis + 1 == dimensions.len() {
+                        slide(axis, side, window.before(axis));
+                    }
+                }
             }
-        });
-        let elements = axes.samples().max(axes.results());
+        }
+        let axes = Axes::new(listed.into_iter());
+        if let Gather::Stack = self.gather {
+            self.check_stack(axes.window())?;
+        } else {
+            self.edge.constant(self.request.types.sample)?;
+            self.request.recipe.check_unclipped(self.nominal(axes))?;
+        }
+        let results = axes.results().saturating_mul(self.request.measures.len);
+        let elements = axes.samples().max(results);
         check_at_most("the number of elements in the shape", elements, usize::MAX / 4)?;
         Ok(axes)
     }
 
-    fn window(&self, what: &str, len: usize, window: usize, limit: usize) -> Result<Axis> {
-        check_at_least(what, window, 1)?;
-        check_at_most(what, window, limit)?;
-        self.edge.constant(self.types.sample)?;
-        let axis = Axis::sliding(len, window, if self.centered { window / 2 } else { window - 1 });
-        Ok(if self.edge == Edge::Missing { axis.within_reach() } else { axis })
+    fn footprint(&self) -> Option<&Footprint> {
+        let Gather::Any(window) = &self.gather else { return None };
+        window.footprint.as_ref()?.as_ref().ok()
     }
 
-    fn check_stack(&self, profile: &Profile, depth: usize) -> Result<()> {
-        self.recipe.check(depth)?;
-        profile.check_fits("one stack", self.types.in_scratch(), depth)?;
-        if self.recipe.sigmas.is_some() {
-            let what = "for sigma clipping, the number of frames";
-            check_at_most(what, depth, DEEPEST_CLIPPED_STACK)?;
+    /// The samples of a stack or a window, those past the edges among them.
+    fn nominal(&self, axes: Axes) -> usize {
+        match &self.gather {
+            Gather::Stack => axes.window(),
+            Gather::Rolling { window, .. } => *window,
+            Gather::Image { height, width } => height * width,
+            Gather::Any(window) => self.footprint().map_or(window.cells(), |it| it.count),
         }
-        for (name, len) in CALIBRATION.into_iter().zip(self.calibration.clone()) {
-            len.map_or(Ok(()), |len| check_len(name, len?, depth))?;
+    }
+
+    pub(super) fn given(&self, which: EachFrame) -> Option<&Summary> {
+        self.each_frame[which as usize].as_ref()?.as_ref().ok()
+    }
+
+    fn check_stack(&self, depth: usize) -> Result<()> {
+        self.request.check(depth)?;
+        check_at_most("the number of frames", depth, LONGEST_SET)?;
+        for (which, given) in EachFrame::ALL.into_iter().zip(self.each_frame.clone()) {
+            given.map_or(Ok(()), |summary| check_len(which.name(), summary?.len, depth))?;
+        }
+        if self.given(EachFrame::Weights).is_some() && !self.request.recipe.is_mean() {
+            let (value, allowed) = ("a median, quantile, rank or MAD", "a mean");
+            return Err(Error::invalid("with weights, the statistic", value, allowed));
         }
         Ok(())
     }
 
     /// The work for checked axes.
     pub(super) fn plan(&self, work: &mut Work, axes: Axes, route: Route) -> Result<()> {
-        let nominal = match self.gather {
-            Gather::Stack => axes.window(),
-            Gather::Rolling { window } => window,
-            Gather::Image { height, width } => height * width,
-        };
-        let min_count = self.min_count.unwrap_or(nominal);
-        let rule = Rule { recipe: self.recipe, min_count, full: axes.window() };
-        let lens = [axes.samples(), axes.results()];
-        let mut planner = Planner::new(work, self.types, rule, lens, route.counted)?;
-        planner.batch = planner.batch.min(route.most_batch);
-        match self.gather {
-            _ if axes.results() == 0 => {}
-            Gather::Stack => {
-                let [scale, offset] = [0, 1].map(|at| match self.calibration[at] {
-                    Some(_) => work.input(CALIBRATION[at], self.types.scaled(), axes.window()),
-                    None => Ok(Region::EMPTY),
-                });
-                planner.stacks(work, axes, [scale?, offset?], route.vector_aligned)
-            }
-            Gather::Rolling { .. } | Gather::Image { .. } => {
-                let constant = self.constant.or(self.edge.constant(self.types.sample)?);
-                planner.windows(work, axes, Outside { kind: self.edge.kind(), constant })
-            }
+        let min_count = self.request.min_count.or(Some(self.nominal(axes)));
+        let mut request = Request { min_count, ..self.request };
+        if self.given(EachFrame::Weights).is_some_and(|weights| !weights.are_usual) {
+            request.types.held = Held::AnyType;
         }
-        Ok(())
+        let full = self.footprint().map_or(axes.window(), |footprint| footprint.count);
+        let lens = [axes.samples(), axes.results()];
+        let mut planner = Planner::new(work, request, full, lens, route.counted)?;
+        planner.batch = planner.batch.min(route.most_batch);
+        if axes.results() == 0 {
+            return Ok(());
+        }
+        if let Gather::Stack = self.gather {
+            let given = EachFrame::ALL.map(|which| self.given(which));
+            planner.declare_each_frame(work, given.map(|given| given.is_some()), full)?;
+            return planner.stacks(work, axes, [given[0], given[1]], route.vector_aligned);
+        }
+        let constant = self.constant.or(self.edge.constant(request.types.sample)?);
+        planner.windows(work, axes, Outside { kind: self.edge.kind(), constant }, self.footprint())
     }
 }

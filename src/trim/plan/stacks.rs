@@ -1,8 +1,12 @@
-//! Stacks: a network if shallow, a selection if deep, and otherwise a sort in scratch.
+//! Chooses the method for stacks, by their depth and by what their statistic needs.
 
-use super::Axes;
-use super::planner::{Planner, network_slots};
+use super::each_frame::Summary;
+use super::planner::{Planner, batches, network_slots};
+use super::sets::{Layout, Sorted};
+use super::{Axes, EachFrame};
+use crate::error::Result;
 use crate::passes;
+use crate::passes::order::{Lines, Payload};
 use crate::plan::{Dispatch, Region, Work};
 use crate::shader::{Held, Reading, THREADS, TrimKernel};
 use crate::trim::tuning;
@@ -33,50 +37,148 @@ impl Planner {
         &self,
         work: &mut Work,
         axes: Axes,
-        calibration: [Region; 2],
+        calibration: [Option<&Summary>; 2],
+        vector_aligned: Option<bool>,
+    ) -> Result<()> {
+        let stacks = Stacks { depth: axes.window(), inner: axes.lines()[2].len, count: self.len };
+        let (depth, request, is_f32) = (stacks.depth, self.request, self.held() == Held::AsF32);
+        let slots = |sizes| network_slots(sizes, depth, work.knob(tuning::NETWORK_DEPTH));
+        let (network, judge) = (slots(&TrimKernel::STACK_SLOTS), slots(&TrimKernel::JUDGE_SLOTS));
+        let is_alone = self.given(EachFrame::Weights).is_none() && !request.measures.has_extras();
+        let is_simple = is_alone && request.recipe.is_mean_between_cuts() && !request.has_gaps();
+        let is_plain = is_simple && !self.is_scaled();
+        let scales_quickly =
+            is_f32 && calibration.iter().flatten().all(|numbers| numbers.are_usual);
+        let is_selected = depth <= work.knob(tuning::SELECT_DEPTH).min(DEEPEST_SELECTION)
+            && !(is_f32 && depth <= work.knob(tuning::UNSELECTED_DEPTH));
+
+        if depth == 0 {
+            passes::fill_elements(work, self.planes, self.types.result, self.types.result.nan());
+            self.counts.inspect(|&counts| passes::fill(work, counts, 0));
+        } else if let Some(slots) = network.filter(|_| is_plain || is_simple && scales_quickly) {
+            self.by_network(work, stacks, slots, calibration, vector_aligned);
+        } else if let Some(slots) = judge.filter(|_| is_alone && is_f32) {
+            let judge = self.launch(work, TrimKernel::StackJudge { slots }, stacks.count);
+            self.judging(self.read_frames(stacks.set_on(judge)), slots);
+            self.write(judge).effort(4 * slots);
+        } else if is_plain && is_selected {
+            self.by_selection(work, stacks);
+        } else if is_alone && !request.needs_order() && depth > self.deepest_sorted(work, is_plain)
+        {
+            self.by_tallies(work, stacks);
+        } else {
+            work.profile.check_fits("one stack", self.types.in_scratch(), depth)?;
+            self.by_sorting(work, stacks);
+        }
+        Ok(())
+    }
+
+    /// Of the stacks whose cuts could be found without sorting.
+    fn deepest_sorted(&self, work: &Work, is_plain: bool) -> usize {
+        work.knob(if is_plain { tuning::UNSELECTED_DEPTH } else { tuning::TEAM_DEPTH })
+    }
+
+    fn by_network(
+        &self,
+        work: &mut Work,
+        stacks: Stacks,
+        slots: usize,
+        calibration: [Option<&Summary>; 2],
         vector_aligned: Option<bool>,
     ) {
-        let stacks = Stacks { depth: axes.window(), inner: axes.0[2].len, count: axes.results() };
         let Stacks { depth, inner, count } = stacks;
-        let plain = self.rule.recipe.sigmas.is_none() && calibration == [Region::EMPTY; 2];
-        let network =
-            network_slots(&TrimKernel::STACK_SLOTS, depth, work.knob(tuning::NETWORK_DEPTH));
-        if depth == 0 {
-            passes::fill_elements(work, self.results, self.types.result, self.types.result.nan());
-            self.counts.inspect(|&counts| passes::fill(work, counts, 0));
-        } else if let Some(slots) = network.filter(|_| plain) {
-            let readings: &[_] = match vector_aligned {
-                _ if self.held() == Held::AnyType => &[Reading::AnyType],
-                _ if !self.types.sample.is_float() => &[Reading::Integers],
-                Some(true) if inner == 1 => &[Reading::FloatQuads],
-                None if inner == 1 => &[Reading::FloatQuads, Reading::Floats],
-                _ => &[Reading::Floats],
+        let readings: &[_] = match vector_aligned {
+            _ if self.held() == Held::AnyType => &[Reading::AnyType],
+            _ if self.is_scaled() => &[Reading::Scaled],
+            _ if !self.types.sample.is_float() => &[Reading::Integers],
+            Some(true) if inner == 1 => &[Reading::FloatQuads],
+            None if inner == 1 => &[Reading::FloatQuads, Reading::Floats],
+            _ => &[Reading::Floats],
+        };
+        let of_frame = |frame: usize| {
+            [(calibration[0], 1.0), (calibration[1], 0.0)].map(|(numbers, otherwise)| {
+                numbers.and_then(|it| it.leading.get(frame).copied()).unwrap_or(otherwise).to_bits()
+            })
+        };
+        for &reading in readings {
+            let network = self.launch(work, TrimKernel::StackNetwork { slots, reading }, count);
+            self.sort_slots(stacks.set_on(network), slots, (0..depth).map(|frame| frame * inner));
+            match reading {
+                Reading::Integers | Reading::AnyType => self.read(network),
+                Reading::Floats | Reading::FloatQuads => network.bind("samples", self.samples),
+                Reading::Scaled => self
+                    .read(network)
+                    .set("zero", 0)
+                    .set_list("calibration", (0..slots.next_multiple_of(4)).flat_map(of_frame)),
             };
-            for &reading in readings {
-                let network = self.launch(work, TrimKernel::StackNetwork { slots, reading }, count);
-                self.sort_slots(
-                    stacks.set_on(network),
-                    slots,
-                    (0..depth).map(|frame| frame * inner),
-                );
-                match reading {
-                    Reading::Integers | Reading::AnyType => self.read(network),
-                    Reading::Floats | Reading::FloatQuads => network.bind("samples", self.samples),
-                };
-            }
-        } else if plain && depth <= work.knob(tuning::SELECT_DEPTH).min(DEEPEST_SELECTION) {
-            let [few, many] = TrimKernel::SELECT_SLOTS;
-            let team = THREADS / TrimKernel::SELECT_STACKS;
-            let slots = if depth <= 2 * team * few { few } else { many };
-            let select = self.launch(
-                work,
-                TrimKernel::StackSelect { slots, held: self.held() },
-                count * team,
-            );
-            self.write(self.read(stacks.set_on(select)))
-                .effort((self.types.in_scratch().bytes + 1) * depth / team);
-        } else {
-            self.sorted_stacks(work, stacks, calibration);
         }
+    }
+
+    fn by_selection(&self, work: &mut Work, stacks: Stacks) {
+        let [few, many] = TrimKernel::SELECT_SLOTS;
+        let team = THREADS / TrimKernel::SELECT_STACKS;
+        let slots = if stacks.depth <= 2 * team * few { few } else { many };
+        let kernel = TrimKernel::StackSelect { slots, held: self.held() };
+        self.write(self.read(stacks.set_on(self.launch(work, kernel, stacks.count * team))))
+            .effort((self.types.in_scratch().bytes + 1) * stacks.depth / team);
+    }
+
+    fn by_sorting(&self, work: &mut Work, stacks: Stacks) {
+        let most_team = TrimKernel::StackSort.threads() * TrimKernel::SORT_SLOTS;
+        let by_teams = self.held() == Held::AsF32
+            && self.given(EachFrame::Weights).is_none()
+            && stacks.depth <= work.knob(tuning::TEAM_DEPTH).min(most_team);
+        let row_len = if by_teams { stacks.depth.next_multiple_of(4) } else { stacks.depth };
+        // A cut takes as much room as four samples.
+        for (first, count) in batches(stacks.count, self.batch / row_len.max(4)) {
+            work.scope(|work| {
+                let (batch, stacks) = (self.for_results(first, count), Stacks { count, ..stacks });
+                let rows = self.scratch(work, count * row_len);
+                let mut sorted =
+                    Sorted::new(rows, Layout::Rows(row_len), self.greatest(work, count));
+                if by_teams {
+                    self.sort_by_teams(work, stacks, first, rows);
+                } else {
+                    sorted.frames =
+                        self.given(EachFrame::Weights).map(|_| work.scratch(rows.len()));
+                    self.gather_and_sort(work, stacks, first, sorted);
+                }
+                batch.finish_sets(work, sorted);
+            });
+        }
+    }
+
+    fn sort_by_teams(&self, work: &mut Work, stacks: Stacks, first: usize, rows: Region) {
+        let (kernel, team) = (TrimKernel::StackSort, stacks.depth.div_ceil(TrimKernel::SORT_SLOTS));
+        let teams = kernel.threads() / team;
+        let sort = self.launch(work, kernel, stacks.count.div_ceil(teams) * kernel.threads());
+        self.read_frames(stacks.set_on(sort))
+            .effort(4 * TrimKernel::SORT_SLOTS)
+            .bind("rows", rows)
+            .set("first_stack", first)
+            .set("team", team)
+            .set("teams", teams)
+            .set("row_quads", stacks.depth.div_ceil(4));
+    }
+
+    /// Copies the stacks from `first` to rows, and sorts those.
+    pub(super) fn gather_and_sort(
+        &self,
+        work: &mut Work,
+        stacks: Stacks,
+        first: usize,
+        sorted: Sorted,
+    ) {
+        let bundle_shift = stacks.inner.min(stacks.count).clamp(1, 8).ilog2();
+        let threads = stacks.count.next_multiple_of(1 << bundle_shift) * stacks.depth;
+        let gather = self.launch(work, TrimKernel::GatherStacks(self.held()), threads);
+        sorted
+            .fill_with(self.read_frames(stacks.set_on(gather)))
+            .bind("frames", sorted.frames.unwrap_or(Region::EMPTY))
+            .set("numbered", sorted.frames.is_some())
+            .set("first_stack", first)
+            .set("bundle_shift", bundle_shift);
+        let payload = sorted.frames.map_or(Payload::None, Payload::Carried);
+        self.sort(work, sorted.samples, Lines::Rows(stacks.depth), payload);
     }
 }

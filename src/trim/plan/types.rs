@@ -25,8 +25,13 @@ impl Types {
     }
 
     /// The type of a scale, an offset and a scaled sample: that of [`Value::Mean`](crate::Value::Mean).
-    pub(super) fn scaled(self) -> Format {
+    pub(in crate::trim) fn scaled(self) -> Format {
         if self.sample.bytes < 4 || self.sample == Format::F32 { Format::F32 } else { Format::F64 }
+    }
+
+    /// Those of samples once they have been scaled. An `f32` holds them either way.
+    pub(super) fn after_scaling(self) -> Self {
+        if self.held == Held::AnyType { Self { sample: self.scaled(), ..self } } else { self }
     }
 
     /// A raw sample, or a missing one, as `wgsl/trim/parts/sample.wgsl` holds it. An `f32` is the high word.

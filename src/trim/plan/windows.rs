@@ -1,16 +1,19 @@
-//! Windows: a network for each if small, and otherwise a walk through a tile that is sorted once.
+//! Small windows: a network for each.
 
-use super::Axes;
 use super::blocks::Block;
-use super::planner::{Planner, batches, launch, network_slots};
-use crate::passes::order::{Lines, Payload};
+use super::planner::{Planner, network_slots};
+use super::{Axes, Axis};
+use crate::error::Result;
 use crate::plan::{Dispatch, Work};
 use crate::shader::codes::EdgeKind;
 use crate::shader::{Held, THREADS, TrimKernel};
 use crate::trim::tuning;
+use crate::trim::window::Footprint;
 
-/// Desktop systems reset a GPU that spends about two seconds on one dispatch.
-const MOST_WALK_STEPS: u64 = 1 << 34;
+/// Several pages take a dispatch each, which must have this many results.
+const SMALLEST_PAGE: usize = 1 << 15;
+/// The most cells in the box of a footprint.
+const LARGEST_BOX: usize = 256;
 
 /// What a window finds past an edge.
 #[derive(Clone, Copy)]
@@ -20,16 +23,67 @@ pub(super) struct Outside {
     pub constant: Option<u64>,
 }
 
+impl Outside {
+    pub(super) fn is_missing(self) -> bool {
+        self.kind == EdgeKind::Fill && self.constant.is_none()
+    }
+}
+
 impl Planner {
-    pub(super) fn windows(&self, work: &mut Work, axes: Axes, outside: Outside) {
-        let limit = work.knob(tuning::NETWORK_WINDOW);
-        let Some(slots) = network_slots(&TrimKernel::WINDOW_SLOTS, axes.window(), limit) else {
-            return self.walk_tiles(work, axes, outside);
+    pub(super) fn windows(
+        &self,
+        work: &mut Work,
+        axes: Axes,
+        outside: Outside,
+        footprint: Option<&Footprint>,
+    ) -> Result<()> {
+        let one = Axis::kept(1);
+        let pages = match axes.0 {
+            [a, b, c, d, down, across, channels] if [a, b, c, d] == [one; 4] => {
+                Some((1, [down, across, channels]))
+            }
+            [a, b, pages, down, c, across, channels] if [a, b, c] == [one; 3] => {
+                Some((pages.len, [down, across, channels]))
+            }
+            _ => None,
         };
+        let pages =
+            pages.filter(|&(pages, _)| pages == 1 || axes.results() / pages >= SMALLEST_PAGE);
+        let limit = work.knob(tuning::NETWORK_WINDOW);
+        let slots = network_slots(&TrimKernel::WINDOW_SLOTS, self.rule.full, limit);
+        let suits = !self.request.has_gaps()
+            && self.request.recipe.is_mean_between_cuts()
+            && footprint
+                .is_none_or(|_| axes.window() <= LARGEST_BOX && !self.hides_missing(outside));
+        let Some(((pages, page), slots)) = pages.zip(slots).filter(|_| suits) else {
+            return self.slide(work, axes, outside, footprint);
+        };
+        let (samples, results) = (axes.samples() / pages, axes.results() / pages);
+        for at in 0..pages {
+            let samples = self.samples.slice(at * samples, samples);
+            let planner = Self { samples, ..self.for_results(at * results, results) };
+            planner.network(work, page, slots, outside, footprint);
+        }
+        Ok(())
+    }
+
+    /// Whether only its place tells that a sample past the edges is missing.
+    fn hides_missing(&self, outside: Outside) -> bool {
+        outside.is_missing() && self.held() == Held::AnyType && !self.types.sample.is_float()
+    }
+
+    fn network(
+        &self,
+        work: &mut Work,
+        axes: [Axis; 3],
+        slots: usize,
+        outside: Outside,
+        footprint: Option<&Footprint>,
+    ) {
         let block =
             Block::for_network(axes, self.held().network_tile(), work.knob(tuning::NETWORK_BLOCK));
         let ([rows, columns, deep], [_, tile_width, _]) = (block.extent, block.tile());
-        let [_, across, channels] = axes.0;
+        let [down, across, channels] = axes;
         // What one step of the threads, down or across, passes in the block, the tile and the results.
         let (steps, [in_block, in_tile, in_results]) = match rows {
             1 => (columns, [deep, deep, channels.len]),
@@ -41,7 +95,9 @@ impl Planner {
         let threads = block.count() * THREADS;
         let dispatch =
             self.launch(work, TrimKernel::WindowNetwork { slots, held: self.held() }, threads);
-        self.sort_slots(dispatch, slots, (0..axes.window()).map(offset));
+        let cells = (0..down.window * across.window)
+            .filter(|&cell| footprint.is_none_or(|footprint| footprint.cells[cell]));
+        self.sort_slots(dispatch, slots, cells.map(offset));
         self.set_view(self.read(dispatch), block, outside)
             .set("tile_len", block.tile_len())
             .effort(slots * block.results() / THREADS)
@@ -53,71 +109,6 @@ impl Planner {
             .set("result_step", layer_step * in_results);
     }
 
-    fn walk_tiles(&self, work: &mut Work, axes: Axes, outside: Outside) {
-        let block = Block::for_walk(axes, work.knob(tuning::TILE_SORT_COST));
-        let ([height, width, _], row_len) = (block.tile(), block.row_len());
-        let [narrow, wide] = TrimKernel::FIELDS;
-        let side = if height == 1 {
-            (row_len - 1).isqrt() + 1
-        } else {
-            width.max(row_len.div_ceil(width))
-        };
-        let field = if side <= 1 << narrow { narrow } else { wide };
-        let (y_shift, row_gap) = if height == 1 { (0, 0) } else { (field, (1 << field) - width) };
-
-        let walked = MOST_WALK_STEPS / (block.results() * row_len) as u64;
-        for (first, count) in batches(block.count(), (self.batch / row_len).min(walked as usize)) {
-            work.scope(|work| {
-                let rows = self.scratch(work, count * row_len);
-                let threads = count * row_len.div_ceil(TrimKernel::GATHER_PIECE) * 32;
-                self.set_view(
-                    self.read(self.launch(work, TrimKernel::GatherTiles(self.held()), threads)),
-                    block,
-                    outside,
-                )
-                .set("tile_len", block.tile_len())
-                .bind("rows", rows)
-                .set("first_block", first)
-                .set("blocks", count)
-                .set("row_len", row_len);
-
-                let positions = work.scratch(rows.len());
-                self.sort(
-                    work,
-                    rows,
-                    Lines::Rows(row_len),
-                    Payload::Numbered { positions, origin: 0 },
-                );
-                let chunks = count * row_len / 32;
-                let planes = work.scratch(chunks * 2 * field);
-                launch(work, TrimKernel::SlicePositions { field }, chunks)
-                    .bind("positions", positions)
-                    .bind("planes", planes)
-                    .set("chunks", chunks)
-                    .set("by_tile_width", by_tile_width(block))
-                    .set("row_gap", row_gap);
-
-                // Adding a chunk takes about three times as long as passing over it.
-                let (full, kept) =
-                    (self.rule.full, self.rule.recipe.low_and_kept(self.rule.full).1);
-                let walk = self.launch(
-                    work,
-                    TrimKernel::WindowWalk { field, held: self.held() },
-                    count * block.results(),
-                );
-                self.set_view(self.write(walk), block, outside)
-                    .effort(row_len / 32 * (full + 2 * kept) / (3 * full))
-                    .with_shortcuts()
-                    .bind("sorted", rows)
-                    .bind("planes", planes)
-                    .set("first_block", first)
-                    .set("blocks", count)
-                    .set("chunks", row_len / 32)
-                    .set("y_shift", y_shift);
-            });
-        }
-    }
-
     /// Gives what `wgsl/trim/parts/view.wgsl` declares.
     fn set_view<'a>(
         &self,
@@ -125,8 +116,7 @@ impl Planner {
         block: Block,
         outside: Outside,
     ) -> &'a mut Dispatch {
-        let [down, across, channels] = block.axes.0;
-        let is_missing = outside.kind == EdgeKind::Fill && outside.constant.is_none();
+        let [down, across, channels] = block.axes;
         dispatch
             .set("view.height", down.len)
             .set("view.width", across.len)
@@ -139,10 +129,7 @@ impl Planner {
             .set("view.window_width", across.window)
             .set("view.edge", outside.kind)
             .set_pair(["view.fill_low", "view.fill"], self.types.hold(outside.constant))
-            .set(
-                "view.hides_missing",
-                is_missing && self.held() == Held::AnyType && !self.types.sample.is_float(),
-            )
+            .set("view.hides_missing", self.hides_missing(outside))
             .set("view.block_height", block.extent[0])
             .set("view.block_width", block.extent[1])
             .set("view.block_channels", block.extent[2])

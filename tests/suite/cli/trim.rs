@@ -129,7 +129,7 @@ fn empty_input_is_checked_like_any_other() {
         &[("segments none.npy wide.npy --median", ""), ("filter narrow.npy --size 3 --median", "")],
     );
     folder.fails("segments none.npy narrow.npy --median", 1, "its rows are empty");
-    folder.fails("filter narrow.npy --size 300 --median", 1, "at most 101");
+    folder.fails("filter narrow.npy --size 300 --median", 1, "at most 255");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_refused_run_leaves_its_output_as_it_was() {
         ("stack frames.npy --drop 2,3", "cutting 2 low and 3 high of 5 samples leaves none"),
         ("stack frames.npy --trim -0.1", "a fraction to trim is -0.1"),
         ("rolling series.npy --window 65536 --median", "at most 65535"),
-        ("rolling series.npy --window 3 --sigma-clip 3", "except on a stack"),
+        ("rolling series.npy --window 3 --sigma-clip 3", "only stacks, segments and groups"),
         ("filter frames.npy --size 3 --median --edge constant=-1", "from 0 to 65535 for u16"),
     ] {
         folder.fails(&format!("{arguments} -o out.npy"), 1, message);

@@ -219,7 +219,7 @@ fn statistics<T: TestSample>(gpu: &Context) {
     check(&streaming, Sets::Segments(vec![1, 1, 700, 9000]), trimmed, 9001);
 
     let samples = T::draw(&mut rng, 9000);
-    let clipping = Call::new(Sets::Stacks([1, 90, 100]), Average::Clipped(2.0, 2.0)).min_count(1);
+    let clipping = Call::new(Sets::Stacks([1, 90, 100]), Average::clipped(2.0, 2.0)).min_count(1);
     clipping.run(gpu, Route::Recorded, &samples).unwrap();
     for offsets in bad_offsets(9000) {
         Call::new(Sets::Segments(offsets), trimmed)

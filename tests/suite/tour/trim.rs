@@ -75,7 +75,7 @@ pub async fn scaled_stack(call: Call<'_>) -> Result<u64> {
 }
 
 pub async fn clipped_stack(call: Call<'_>) -> Result<u64> {
-    let (clipped, dimensions) = (Average::Clipped(3.0, 3.0), [call.len.div_ceil(24), 24, 1]);
+    let (clipped, dimensions) = (Average::clipped(3.0, 3.0), [call.len.div_ceil(24), 24, 1]);
     let samples = call.values(dimensions.iter().product(), |bits| match bits % 40 {
         0 => 1e6,
         1 => f32::NAN,

@@ -10,6 +10,7 @@ use rankfold::{bf16, f16};
 use super::calls::{Call, Sets, assert_result, shape};
 use super::oracle::{self, Average, Cut, Window};
 use super::samples::{self, EDGES, TestSample};
+use super::stacks::{BY_SORTING, NO_REGISTERS};
 use crate::exact::{self, Layout, from_bits};
 use crate::hard::{self, TERMS, Terms};
 use crate::support::{ROUTES, Route, assert_same_bits, portable};
@@ -39,14 +40,13 @@ fn check<T: TestSample, O: Rounded<T>>(
     let samples = Vec::from_iter(
         hard::bits(rng, Layout::of::<T>(), sets.samples()).into_iter().map(from_bits::<T>),
     );
-    let call =
-        Call::new(sets, samples::average(rng, size)).min_count(samples::min_count(rng, size));
+    let call = samples::call(rng, sets, size, &samples);
     let outputs = call.run_as::<T, O>(gpu, route, &samples).unwrap();
-    call.verify(&samples, &outputs, (outputs.0.len() * size / CHECKED_SAMPLES) | 1);
+    call.verify(&samples, &outputs, (outputs.1.len() * size / CHECKED_SAMPLES) | 1);
 }
 
 /// Every pair of types once, and `f64`, which is the hardest, several times more.
-fn check_types(gpu: &Context, size: usize, sets: impl Fn(&mut Rng) -> Sets) {
+pub fn check_types(gpu: &Context, size: usize, sets: impl Fn(&mut Rng) -> Sets) {
     let mut rng = Rng::with_seed(size as u64).fork();
     for (turn, check) in CHECKS.iter().chain([&CHECKS[0]; 8]).enumerate() {
         let sets = sets(&mut rng);
@@ -79,11 +79,8 @@ fn check_windows(gpu: &Context, sizes: &[[usize; 2]]) {
 
 #[test]
 fn stacks_of_every_type() {
-    check_stacks(portable(), &[1, 2, 7, 8, 129]);
-    check_stacks(
-        &tuned(portable(), &[(knobs::NETWORK_DEPTH, 0), (knobs::SELECT_DEPTH, 0)]),
-        &[6, 600],
-    );
+    check_stacks(portable(), &[1, 2, 7, 8, 129, 1100]);
+    check_stacks(&tuned(portable(), &NO_REGISTERS), &[6, 600]);
 }
 
 #[test]
@@ -96,7 +93,10 @@ fn windows_of_every_type() {
 fn every_type_on_both_sides_of_each_size() {
     check_stacks(
         portable(),
-        &[9, 16, 17, 32, 33, 48, 49, 64, 65, 100, 101, 128, 512, 513, 1025, 16_385],
+        &[
+            9, 16, 17, 32, 33, 48, 49, 64, 65, 100, 101, 128, 512, 513, 1024, 1025, 4096, 4097,
+            16_385,
+        ],
     );
     let sizes = [
         [1, 1],
@@ -140,11 +140,13 @@ fn check_hard_means<T: TestSample>(gpu: &Context, len: usize, is_window: bool) {
 
 #[test]
 fn cancellation_halfway_cases_and_overflow_on_the_way_by_every_method() {
-    let sorting = tuned(portable(), &[(knobs::SELECT_DEPTH, 0)]);
+    let sorting = tuned(portable(), &BY_SORTING);
     for (gpu, len, is_window) in [
         (portable(), 4, false),
         (portable(), 200, false),
+        (portable(), 700, false),
         (&sorting, 900, false),
+        (&tuned(portable(), &NO_REGISTERS), 90, false),
         (portable(), 120, true),
     ] {
         check_hard_means::<f32>(gpu, len, is_window);

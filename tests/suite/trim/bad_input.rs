@@ -4,14 +4,19 @@ use rankfold::{
     Edge, Error, ImageFilter, Rolling, SegmentStatistic, Shape, Stack, Statistic, Trim,
 };
 
-use super::calls::{Call, Sets};
-use super::oracle::{Average, Cut, Window};
+use super::calls::{Call, Long, Sets};
+use super::oracle::{Average, Clipping, Cut, Method, Neighbourhood, Window};
 use crate::support::{ROUTES, portable, submit};
 
 #[track_caller]
 fn assert_refused(sets: Sets, average: Average, message: &str) {
+    assert_call_refused(&Call::new(sets, average), message);
+}
+
+#[track_caller]
+fn assert_call_refused(call: &Call, message: &str) {
     for route in ROUTES {
-        let error = Call::new(sets.clone(), average).run(portable(), route, &[1u8; 6]).unwrap_err();
+        let error = call.run(portable(), route, &[1u8; 6]).unwrap_err();
         assert_eq!(error.to_string(), message, "{route:?}");
     }
 }
@@ -44,12 +49,95 @@ fn fractions_and_sigmas_that_make_no_sense_are_refused() {
     }
     for bad in [-1.0, 0.0, f64::NAN, f64::INFINITY] {
         let message = format!("a sigma to clip at is {bad}, but must be finite and above 0");
-        assert_refused(Sets::Stacks([1, 6, 1]), Average::Clipped(bad, 3.0), &message);
+        assert_refused(Sets::Stacks([1, 6, 1]), Average::clipped(bad, 3.0), &message);
     }
-    let message = "the statistic is sigma clipping, but must be a trimmed mean, a winsorized mean \
-                   or a median, except on a stack";
-    assert_refused(rolling(3, Edge::Wrap), Average::Clipped(3.0, 3.0), message);
-    assert_refused(Sets::Segments(vec![0, 6]), Average::Clipped(3.0, 3.0), message);
+    let message = "the statistic of a window is sigma clipping, but must be another, since only stacks, \
+                   segments and groups are clipped";
+    assert_refused(rolling(3, Edge::Wrap), Average::clipped(3.0, 3.0), message);
+}
+
+#[test]
+fn quantiles_ranks_rounds_and_floors_that_make_no_sense_are_refused() {
+    let all =
+        || [Sets::Stacks([1, 6, 1]), Sets::Segments(vec![0]), Sets::Groups(1, Long(vec![0; 6]))];
+    let clipping = Clipping::new(3.0, 3.0);
+    for (average, message) in [
+        (Average::Quantile(1.5, Method::Lower), "the quantile is 1.5, but must be from 0 to 1"),
+        (
+            Average::Quantile(f64::NAN, Method::Linear),
+            "the quantile is NaN, but must be from 0 to 1",
+        ),
+        (
+            Average::Clipped(Clipping { rounds: 0, ..clipping }),
+            "the number of rounds is 0, but at least 1 is needed",
+        ),
+        (
+            Average::Clipped(Clipping { floor: -1.0, ..clipping }),
+            "the floor of the spread is -1, but must be finite and not negative",
+        ),
+    ] {
+        all().into_iter().for_each(|sets| assert_refused(sets, average, message));
+    }
+    let message = "the rank is 6, but must be below the number of samples, 6";
+    assert_refused(rolling(6, Edge::Missing), Average::Rank(6), message);
+}
+
+#[test]
+fn bad_masks_weights_and_measures_are_refused() {
+    let mean = Call::new(Sets::Stacks([1, 3, 2]), Average::Trimmed(Cut::Counts(0, 0)));
+    let weighted = |weights: &[f64]| Call { weights: Some(Long(weights.to_vec())), ..mean.clone() };
+    let masked = |sets| Call { mask: Some(Long(vec![false; 5])), sets, ..mean.clone() };
+    for (call, message) in [
+        (masked(mean.sets.clone()), "`mask` has 5 elements, but 6 are needed"),
+        (masked(Sets::Segments(vec![0, 6])), "`mask` has 5 elements, but 6 are needed"),
+        (weighted(&[1.0; 2]), "`weights` has 2 elements, but 3 are needed"),
+        (weighted(&[1.0, -1.0, 1.0]), "weights[1] is -1, but must be finite and not negative"),
+        (
+            Call { average: Average::Median, ..weighted(&[1.0; 3]) },
+            "with weights, the statistic is a median, quantile, rank or MAD, but must be a mean",
+        ),
+        (
+            Call { measures: vec![], ..mean.clone() },
+            "the number of measures is 0, but at least 1 is needed",
+        ),
+        (
+            Call { measures: vec![2, 2], ..mean.clone() },
+            "a measure is listed twice, but must be listed once",
+        ),
+    ] {
+        assert_call_refused(&call, message);
+    }
+}
+
+#[test]
+fn bad_windows_are_refused() {
+    let of = |sides: &[usize]| Neighbourhood::centered(sides, Edge::Wrap);
+    for (window, message) in [
+        (of(&[3, 0]), "a side of the window is 0, but at least 1 is needed"),
+        (of(&[3]), "`dimensions` has 2 elements, but 1 is needed"),
+        (
+            of(&[256, 256]),
+            "the product of the window's sides is 65536, but at most 65535 is allowed",
+        ),
+        (
+            of(&[2; 4]),
+            "the number of sides of the window that are longer than 1 is 4, but at most 3 is allowed",
+        ),
+        (
+            Neighbourhood { before: vec![0, 4], ..of(&[1, 4]) },
+            "origin[1] is 2, but must be from -2 to 1 for a side of 4",
+        ),
+        (
+            Neighbourhood { footprint: Some(vec![true]), ..of(&[1, 2]) },
+            "`footprint` has 1 element, but 2 are needed",
+        ),
+        (
+            Neighbourhood { footprint: Some(vec![false; 2]), ..of(&[1, 2]) },
+            "the number of cells in the footprint is 0, but at least 1 is needed",
+        ),
+    ] {
+        assert_refused(Sets::Filter(vec![2, 3], window), Average::Median, message);
+    }
 }
 
 #[test]
@@ -58,13 +146,13 @@ fn sizes_past_the_limits_are_refused_at_once() {
     for (sets, message) in [
         (rolling(0, Edge::Wrap), "the window is 0, but at least 1 is needed"),
         (rolling(65_536, Edge::Wrap), "the window is 65536, but at most 65535 is allowed"),
-        (image([102, 3]), "the window's height is 102, but at most 101 is allowed"),
+        (image([256, 3]), "the window's height is 256, but at most 255 is allowed"),
         (image([3, 0]), "the window's width is 0, but at least 1 is needed"),
     ] {
         assert_refused(sets, Average::Median, message);
     }
-    let message = "for sigma clipping, the number of frames is 65536, but at most 65535 is allowed";
-    assert_refused(Sets::Stacks([1, 65_536, 1]), Average::Clipped(3.0, 3.0), message);
+    let message = "the number of frames is 2147483648, but at most 2147483647 is allowed";
+    assert_refused(Sets::Stacks([1, 1 << 31, 1]), Average::Median, message);
 
     let filter = ImageFilter::<u8>::new(portable(), [3, 3], Statistic::Median);
     let stack = Stack::<u8>::new(portable(), Statistic::Median);

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use rankfold::unstable::{self, knobs::trim as knobs, tuned};
 use rankfold::{Edge, Error, Rolling, SegmentStatistic, Shape, Stack, Statistic};
 
-use super::calls::{Call, Sets};
-use super::oracle::{Average, Cut, Window};
+use super::calls::{Call, Long, Sets};
+use super::oracle::{Average, Cut, Neighbourhood, Window};
 use super::samples::{EDGES, TestSample};
 use crate::support::{Route, assert_same_bits, open, portable, portable_options, submit};
 
@@ -59,11 +59,23 @@ fn memory_stays_under_the_budget() {
     let calls = [
         (Sets::Stacks([1, 8, 300_000]), AVERAGE, 2_400_000),
         (Sets::Stacks([1, 12_000, 200]), AVERAGE, 2_400_000),
-        (Sets::Stacks([1, 20, 30_000]), Average::Clipped(2.9, 2.9), 600_000),
+        (Sets::Stacks([1, 20, 30_000]), Average::clipped(2.9, 2.9), 600_000),
         (Sets::Image([900, 900, 1], Window::centered([2, 2], Edge::Wrap)), AVERAGE, 810_000),
         (Sets::Rolling([1, 300_000, 1], Window::trailing(70, Edge::Wrap)), AVERAGE, 300_000),
         (Sets::Segments((0..=600).map(|at| at * 1000).collect()), AVERAGE, 600_000),
         (Sets::Segments(vec![0, 40_000, 40_001, 800_000]), AVERAGE, 800_000),
+        (Sets::Stacks([1, 1_000_000, 1]), AVERAGE, 1_000_000),
+        (Sets::Stacks([1, 200_000, 1]), Average::Mad, 200_000),
+        (
+            Sets::Groups(9000, Long((0..300_000).map(|at| at % 9000).collect())),
+            Average::Mad,
+            300_000,
+        ),
+        (
+            Sets::Filter(vec![60, 70, 80], Neighbourhood::centered(&[3, 3, 3], Edge::Wrap)),
+            Average::Median,
+            336_000,
+        ),
     ];
     for (sets, average, len) in calls {
         let call = Call::new(sets, average);
@@ -73,7 +85,8 @@ fn memory_stays_under_the_budget() {
         assert!((1..=budget).contains(&peak), "{peak} bytes for {call:?}");
     }
 
-    let one_stack = Call::new(Sets::Stacks([1, 2_400_000, 1]), AVERAGE);
+    let weights = Some(Long(vec![1.0; 2_400_000]));
+    let one_stack = Call { weights, ..Call::new(Sets::Stacks([1, 2_400_000, 1]), AVERAGE) };
     let error = one_stack.run(&gpu, Route::Blocking, &samples).unwrap_err();
     assert!(error.to_string().contains("memory budget"), "{error}");
 }

@@ -94,7 +94,7 @@ fn one_huge_sample_does_not_overflow_the_deviation() {
     let mut samples: Vec<f32> = (0..40).map(|at| 100.0 + (at - 19) as f32 / 8.0).collect();
     samples[39] = 1e30;
     assert_ends(
-        &Call::new(Sets::Stacks([1, 40, 1]), Average::Clipped(3.0, 3.0)),
+        &Call::new(Sets::Stacks([1, 40, 1]), Average::clipped(3.0, 3.0)),
         &samples,
         &[100.0],
     );

@@ -1,7 +1,8 @@
 //! One random statistic, for the differential test.
 
 use super::any_type::CHECKS;
-use super::calls::{Call, Sets};
+use super::calls::{Long, Sets};
+use super::filters::neighbourhood;
 use super::oracle::Window;
 use super::samples::{self, EDGES, TestSample};
 use crate::differential::Draw;
@@ -30,7 +31,7 @@ fn sets(draw: &mut Draw, bytes: usize) -> (Sets, usize) {
     let len: usize = dimensions.iter().product();
     // Each line costs a tile as large as its window, however short it is.
     let largest_window = (10 * most / (len / along).max(1)).clamp(9, most_in_a_set / 4);
-    match draw.rng.u8(..4) {
+    match draw.rng.u8(..6) {
         0 => (Sets::Stacks(dimensions), along),
         1 => {
             let window = draw.size(largest_window).max(1);
@@ -41,6 +42,17 @@ fn sets(draw: &mut Draw, bytes: usize) -> (Sets, usize) {
             let sides = [(); 2].map(|()| draw.size(largest_window.isqrt()).max(1));
             (Sets::Image(dimensions, Window::centered(sides, edge)), sides[0] * sides[1])
         }
+        3 => {
+            let sides = [(); 3].map(|()| draw.size(largest_window.isqrt().isqrt() + 2).max(1));
+            let window = neighbourhood(&mut draw.rng, &sides);
+            let size = window.size();
+            (Sets::Filter(dimensions.to_vec(), window), size)
+        }
+        4 => {
+            let groups = draw.size(draw.most_bound(40).min(3000));
+            let indices = (0..len.min(draw.most_bound(bytes))).map(|_| draw.size(groups) as u32);
+            (Sets::Groups(groups, Long(indices.collect())), len.max(6) / 3)
+        }
         // The tallies of a segment that is longer than a binding would not fit a small one either.
         _ => (Sets::Segments(draw.offsets(len.min(draw.most_bound(bytes)))), 6),
     }
@@ -49,15 +61,14 @@ fn sets(draw: &mut Draw, bytes: usize) -> (Sets, usize) {
 fn of<T: TestSample>(draw: &mut Draw) {
     let (sets, size) = sets(draw, size_of::<T>().max(4));
     let samples = T::draw(&mut draw.rng, sets.samples());
-    let (average, is_segments) =
-        (samples::average(&mut draw.rng, size), matches!(sets, Sets::Segments(_)));
-    let call = Call::new(sets, average).min_count(samples::min_count(&mut draw.rng, size));
+    let has_bands = !matches!(sets, Sets::Segments(_) | Sets::Groups(..));
+    let call = samples::call(&mut draw.rng, sets, size, &samples);
     let outputs = match draw.route {
-        Route::Blocking if !is_segments && draw.rng.bool() => {
+        Route::Blocking if has_bands && draw.rng.bool() => {
             call.run_banded(draw.gpu, &samples).map(|banded| banded.0)
         }
         route => call.run(draw.gpu, route, &samples),
     };
     let outputs = outputs.unwrap_or_else(|error| panic!("{error}, of {call:?}"));
-    call.verify(&samples, &outputs, (outputs.0.len() * size / CHECKED_SAMPLES) | 1);
+    call.verify(&samples, &outputs, (outputs.1.len() * size / CHECKED_SAMPLES) | 1);
 }

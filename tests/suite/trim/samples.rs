@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use rankfold::{Edge, Value, bf16, f16};
 
-use super::oracle::{Average, Cut};
-use crate::exact::{Layout, from_bits};
-use crate::hard;
+use super::calls::{Call, Long, MEASURES, Sets};
+use super::oracle::{Average, Clipping, Cut, Method};
+use crate::exact::{Layout, bits_of, from_bits};
+use crate::hard::{self, Terms};
 
 pub const EDGES: [Edge; 6] =
     [Edge::Missing, Edge::Symmetric, Edge::Mirror, Edge::Nearest, Edge::Wrap, Edge::Constant(7.0)];
@@ -65,7 +66,7 @@ pub fn floats(rng: &mut Rng, len: usize, kind: usize, spoiled: bool) -> Vec<f32>
     (0..len).map(|_| draw()).collect()
 }
 
-/// A statistic that keeps something of `size` samples.
+/// A trimmed mean, a winsorized mean or a median that keeps something of `size` samples.
 pub fn average(rng: &mut Rng, size: usize) -> Average {
     let (low, fraction) = (rng.usize(..size.div_ceil(2)), rng.f64() * 0.7);
     let cut = match rng.usize(..5) {
@@ -77,6 +78,67 @@ pub fn average(rng: &mut Rng, size: usize) -> Average {
     };
     [Average::Trimmed(cut), Average::Trimmed(cut), Average::Winsorized(cut), Average::Median]
         [rng.usize(..4)]
+}
+
+pub fn clipping(rng: &mut Rng) -> Clipping {
+    let mut sigma = || rng.choice([3.0, 3.0, 0.6, 1.3, 2.1, 5.0, f64::MAX]).unwrap();
+    Clipping {
+        sigmas: [sigma(), sigma()],
+        around_mean: rng.u8(..3) == 0,
+        by_mad: rng.bool(),
+        rounds: rng.choice([1, 2, 5, 5, 20]).unwrap(),
+        floor: rng.choice([0.0, 0.0, 0.0, 0.7, 1e-60]).unwrap(),
+    }
+}
+
+pub const METHODS: [Method; 5] =
+    [Method::Linear, Method::Lower, Method::Higher, Method::Nearest, Method::Midpoint];
+
+/// Any statistic that these sets, of about `size` samples each, can take, with any of its options.
+pub fn call<T: TestSample>(rng: &mut Rng, sets: Sets, size: usize, samples: &[T]) -> Call {
+    let q = [0.0, 1.0, 0.25, 0.1, 1e-300, rng.f64(), rng.f64()][rng.usize(..7)];
+    let average = match rng.usize(..if sets.are_windows() { 8 } else { 11 }) {
+        0..3 => average(rng, size),
+        3 => Average::Quantile(q, Method::Linear),
+        4 => Average::Quantile(q, rng.choice(METHODS).unwrap()),
+        5 => Average::Rank(rng.usize(..size)),
+        6 | 7 => Average::Mad,
+        _ => Average::Clipped(clipping(rng)),
+    };
+    let mut call = Call::new(sets, average).min_count(min_count(rng, size));
+    if rng.u8(..4) == 0 {
+        let rarity = rng.choice([2, 9, 4 * size]).unwrap();
+        call.mask = Some(Long(samples.iter().map(|_| rng.usize(..rarity) == 0).collect()));
+    }
+    call.missing = rng.choice(samples).filter(|_| rng.u8(..5) == 0).map(|&sample| bits_of(sample));
+    if !call.sets.are_windows() && rng.u8(..3) == 0 {
+        call.measures = (0..MEASURES.len()).collect();
+        rng.shuffle(&mut call.measures);
+        call.measures.truncate(rng.usize(1..=MEASURES.len()));
+    }
+    let is_mean =
+        matches!(average, Average::Trimmed(_) | Average::Winsorized(_) | Average::Clipped(_));
+    if matches!(call.sets, Sets::Stacks(_)) && is_mean && rng.u8(..3) == 0 {
+        call.weights = Some(weights(rng, size));
+    }
+    call
+}
+
+pub fn weights(rng: &mut Rng, frames: usize) -> Long<f64> {
+    let kind = rng
+        .choice([Terms::Ordinary, Terms::Ordinary, Terms::WholeRange, Terms::Subnormal])
+        .unwrap();
+    let (drawn, few) = (kind.draw::<f64>(rng, frames), rng.bool());
+    Long(
+        drawn
+            .iter()
+            .map(
+                |weight| {
+                    if few { [0.0, 0.1, drawn[0].abs()][rng.usize(..3)] } else { weight.abs() }
+                },
+            )
+            .collect(),
+    )
 }
 
 pub fn min_count(rng: &mut Rng, size: usize) -> Option<usize> {

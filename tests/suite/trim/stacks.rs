@@ -1,13 +1,28 @@
 //! Stacks against the oracle, on both sides of every switch.
 
 use fastrand::Rng;
-use rankfold::unstable::{knobs::trim as knobs, tuned};
+use rankfold::unstable::{Knob, knobs::trim as knobs, tuned};
 use rankfold::{Context, Shape, Stack, Trim};
 
 use super::calls::{Call, Sets};
 use super::oracle::{Average, Cut};
 use super::samples::{self, FLOAT_KINDS, TestSample, for_each_type};
 use crate::support::{Route, portable, submit};
+
+/// Cuts come from tallies, and all else from a sort in scratch.
+pub const NO_REGISTERS: [(Knob, u32); 4] = [
+    (knobs::NETWORK_DEPTH, 0),
+    (knobs::TEAM_DEPTH, 0),
+    (knobs::UNSELECTED_DEPTH, 0),
+    (knobs::SELECT_DEPTH, 0),
+];
+/// A stack with no options is sorted in scratch.
+pub const BY_SORTING: [(Knob, u32); 4] = [
+    (knobs::NETWORK_DEPTH, 0),
+    (knobs::TEAM_DEPTH, 0),
+    (knobs::UNSELECTED_DEPTH, u32::MAX),
+    (knobs::SELECT_DEPTH, 0),
+];
 
 fn check_random<T: TestSample>(gpu: &Context, rng: &mut Rng, depth: usize, calls: &mut usize) {
     *calls += 1;
@@ -43,16 +58,19 @@ fn stacks_in_the_largest_networks_match_the_oracle() {
 
 #[test]
 fn deep_stacks_match_the_oracle() {
-    check_depths(portable(), &[129, 256, 257, 512, 513, 1024, 1025, 16_384]);
-    check_depths(&tuned(portable(), &[(knobs::NETWORK_DEPTH, 0)]), &[32, 33]);
+    check_depths(portable(), &[129, 160, 161, 256, 257, 640, 641, 1024, 1025, 16_384]);
+    check_depths(&tuned(portable(), &[(knobs::NETWORK_DEPTH, 0)]), &[3, 32, 33]);
+    let selecting = [(knobs::NETWORK_DEPTH, 0), (knobs::UNSELECTED_DEPTH, 0)];
+    check_depths(&tuned(portable(), &selecting), &[33, 512, 513]);
 }
 
 #[test]
-fn sorted_stacks_match_the_oracle() {
+fn tallied_and_sorted_stacks_match_the_oracle() {
     check_depths(portable(), &[16_385]);
-    let sorting =
-        [(knobs::NETWORK_DEPTH, 0), (knobs::SELECT_DEPTH, 0), (knobs::BATCH_SAMPLES, 1500)];
-    check_depths(&tuned(portable(), &sorting), &[1, 7, 255, 256, 257, 1000]);
+    let batched = tuned(portable(), &[(knobs::BATCH_SAMPLES, 4200)]);
+    check_depths(&tuned(&batched, &NO_REGISTERS), &[100, 2048, 2049]);
+    let batched = tuned(portable(), &[(knobs::BATCH_SAMPLES, 1500)]);
+    check_depths(&tuned(&batched, &BY_SORTING), &[1, 7, 255, 256, 257, 1000]);
 }
 
 #[test]
@@ -66,7 +84,7 @@ fn a_stack_far_past_a_loop_cap_is_right() {
 #[test]
 fn every_kind_of_float_is_exact_by_every_method() {
     let mut rng = Rng::with_seed(3);
-    let sorting = tuned(portable(), &[(knobs::NETWORK_DEPTH, 0), (knobs::SELECT_DEPTH, 0)]);
+    let sorting = tuned(portable(), &BY_SORTING);
     for (gpu, depth) in [(portable(), 8), (portable(), 64), (portable(), 200), (&sorting, 600)] {
         for kind in 0..FLOAT_KINDS {
             let samples = samples::floats(&mut rng, depth * 40, kind, false);

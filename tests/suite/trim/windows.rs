@@ -71,9 +71,9 @@ fn large_image_windows_match_the_oracle() {
 }
 
 #[test]
-fn small_windows_match_the_oracle_when_walked_in_batches() {
-    let walking = tuned(portable(), &[(knobs::NETWORK_WINDOW, 0), (knobs::BATCH_SAMPLES, 300)]);
-    check_windows(&walking, &[1, 2, 33], &[[3, 3], [2, 1]]);
+fn small_windows_match_the_oracle_when_slid_in_batches() {
+    let sliding = tuned(portable(), &[(knobs::NETWORK_WINDOW, 0), (knobs::BATCH_SAMPLES, 300)]);
+    check_windows(&sliding, &[1, 2, 33], &[[3, 3], [2, 1]]);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn every_edge_folds_many_times_on_both_axes() {
 }
 
 #[test]
-fn every_kind_of_float_is_exact_in_a_walk() {
+fn every_kind_of_float_is_exact_in_a_sliding_sum() {
     let mut rng = Rng::with_seed(2);
     let sets = Sets::Rolling([1, 200, 1], Window::trailing(101, Edge::Wrap));
     for kind in 0..FLOAT_KINDS {
@@ -111,7 +111,6 @@ fn check_some<T: TestSample>(sets: Sets, samples: &[T], checked: usize) {
 #[test]
 fn the_longest_rolling_windows_are_right() {
     let mut rng = Rng::with_seed(3);
-    // The tiles of the second and third lie on the two sides of the switch to wider places.
     for (window, len) in [(1001, 3000), (4000, 97), (4000, 300), (65_535, 700)] {
         let sets = Sets::Rolling([1, len, 1], Window::centered([1, window], Edge::Wrap));
         check_some(sets.clone(), &samples::floats(&mut rng, len, 0, true), 12);
@@ -122,9 +121,12 @@ fn the_longest_rolling_windows_are_right() {
 #[test]
 fn the_largest_image_windows_are_right() {
     let mut rng = Rng::with_seed(4);
-    for (size, dimensions) in
-        [([51, 51], [14, 14, 1]), ([51, 51], [40, 30, 1]), ([101, 101], [37, 41, 2])]
-    {
+    for (size, dimensions) in [
+        ([51, 51], [14, 14, 1]),
+        ([51, 51], [40, 30, 1]),
+        ([101, 101], [37, 41, 2]),
+        ([255, 255], [130, 129, 1]),
+    ] {
         let (sets, len) = (
             Sets::Image(dimensions, Window::centered(size, Edge::Mirror)),
             dimensions.iter().product(),

@@ -23,12 +23,30 @@ fn is_missing(sample: Sample) -> bool {
     return is_float(params.value) & (sample.y == ALL_BITS);
 }
 
+fn held_format() -> Format {
+    return params.value;
+}
+
 fn is_same(a: Sample, b: Sample) -> bool {
     return all(a == b);
 }
 
 fn is_below(a: Sample, b: Sample) -> bool {
     return is_pair_below(a, b);
+}
+
+// An unsigned key at the top of 64 bits.
+fn key_pair(sample: Sample) -> vec2u {
+    return sample;
+}
+
+fn sample_of_pair(pair: vec2u) -> Sample {
+    return pair;
+}
+
+// From a parameter that holds either kind of sample.
+fn given_sample(words: vec2u) -> Sample {
+    return words;
 }
 
 fn sample_of(raw: vec2u, format: Format) -> Sample {
@@ -53,12 +71,28 @@ fn is_missing(sample: Sample) -> bool {
     return is_nan(sample);
 }
 
+fn held_format() -> Format {
+    return F32;
+}
+
 fn is_same(a: Sample, b: Sample) -> bool {
     return a == b;
 }
 
 fn is_below(a: Sample, b: Sample) -> bool {
     return key_of(a) < key_of(b);
+}
+
+fn key_pair(sample: Sample) -> vec2u {
+    return vec2u(0u, u32(key_of(sample)) ^ SIGN_BIT);
+}
+
+fn sample_of_pair(pair: vec2u) -> Sample {
+    return bits_of(i32(pair.y ^ SIGN_BIT));
+}
+
+fn given_sample(words: vec2u) -> Sample {
+    return words.y;
 }
 
 fn number_in(sample: Sample) -> Number {

@@ -5,13 +5,13 @@
 var<storage, read> samples: array<u32>;
 
 //#if ANY_TYPE
-fn raw_at(index: u32) -> vec2u {
-    let at = words_of_element(index, params.value);
-    return raw_in(vec2u(samples[at.x], samples[at.y]), index, params.value);
+fn stored_sample_at(index: u32, format: Format) -> Sample {
+    let at = words_of_element(index, format);
+    return sample_of(raw_in(vec2u(samples[at.x], samples[at.y]), index, format), format);
 }
 
 fn sample_at(index: u32) -> Sample {
-    return sample_of(raw_at(index), params.value);
+    return stored_sample_at(index, params.value);
 }
 //#else
 //#import lib/loads

@@ -1,4 +1,4 @@
-// The statistic of a stack or window of any type, which the importer's `fn sample_in(at: u32) -> Sample` reads.
+// The statistic of a stack or window of any type, which the importer's `fn sample_in(start: u32, slot: u32) -> Sample` reads.
 //
 // The network sorts one word of each key. The upper words give those of both cuts, and unless one ties across its
 // cut, that says which samples are kept. Otherwise each cut's lower word takes another sort.
@@ -29,7 +29,7 @@ fn load_slots(start: u32, round: u32, upper: u32) {
         //#unroll
         for (var i = 0u; i < 8u; i++) {
             let slot = min(first + i, SLOTS - 1u);
-            staged[slot] = slot_key(sample_in(start + offset_of(slot)), round, upper);
+            staged[slot] = slot_key(sample_in(start, slot), round, upper);
         }
     }
     //#unroll
@@ -39,7 +39,7 @@ fn load_slots(start: u32, round: u32, upper: u32) {
 //#else
     //#unroll
     for (var i = 0u; i < SLOTS; i++) {
-        slots[i] = slot_key(sample_in(start + offset_of(i)), round, upper);
+        slots[i] = slot_key(sample_in(start, i), round, upper);
     }
 //#endif
     pad_slots(LAST_SLOT_KEY);
@@ -51,7 +51,7 @@ fn word_at(slot: u32) -> u32 {
 
 fn add_kept(digits: ptr<function, Digits>, kept: Kept) {
     for (var slot = 0u; slot < params.rule.full; slot++) {
-        let sample = sample_in(kept.start + offset_of(slot));
+        let sample = sample_in(kept.start, slot);
         if is_inside(kept.range, sample) { add_number(digits, number_in(sample)); }
     }
 }
@@ -97,7 +97,7 @@ fn write_statistic_of_slots(index: u32, start: u32, absent: u32) {
             var loaded: array<Sample, 4>;
             //#unroll
             for (var i = 0u; i < 4u; i++) {
-                loaded[i] = select(MISSING, sample_in(start + params.offsets[first / 4u][i]), first + i < params.rule.full);
+                loaded[i] = select(MISSING, sample_in(start, 4u * (first / 4u) + i), first + i < params.rule.full);
             }
             //#unroll
             for (var i = 0u; i < 4u; i++) {

@@ -1,6 +1,6 @@
 // The statistic of slots that hold the keys of f32, or with WHOLE_NUMBERS small integers. They are padded with
 // HIGHEST_KEY, which sorts after every sample that is present, and is not missing. The importer's
-// `fn sample_in(at: u32) -> Sample` reads the samples again for the rare sum that needs digits.
+// `fn sample_in(start: u32, slot: u32) -> Sample` reads the samples again for the rare sum that needs digits.
 
 //#import lib/digits
 //#import trim/parts/outputs
@@ -55,7 +55,7 @@ fn plus_turn(total: Total, first: i32, end: i32, is_positive: bool, scale: i32) 
 fn sum_in_digits(start: u32, cut: Cut, range: Range) -> Number {
     var digits: Digits;
     for (var slot = 0u; slot < params.rule.full; slot++) {
-        let sample = sample_in(start + offset_of(slot));
+        let sample = sample_in(start, slot);
         let clamped = bits_of(min(max(key_of(sample), key_of(range.lowest)), key_of(range.highest)));
         if !is_missing(sample) { add_number(&digits, number_in(clamped)); }
     }

@@ -20,6 +20,11 @@ fn is_exact(total: Total, scale: i32) -> bool {
     return total.missed == 0u;
 }
 
+fn fits(sample: Sample, scale: i32) -> bool {
+    let number = number_in(sample);
+    return ((u32(number.exponent - scale) < 32u) | is_zero_number(number)) & (number.infinities == 0u);
+}
+
 fn spoiled(total: Total) -> Total {
     return Total(total.low, total.high, 1u);
 }
@@ -43,24 +48,14 @@ fn plus(total: Total, sample: Sample, scale: i32) -> Total {
     return plus_number(total, number_in(sample), scale);
 }
 
+fn plus_signed(total: Total, sample: Sample, sign: u32, scale: i32) -> Total {
+    var number = number_in(sample);
+    number.sign ^= sign;
+    return plus_number(total, number, scale);
+}
+
 fn plus_copies(total: Total, sample: Sample, copies: u32, scale: i32) -> Total {
     return plus_number(total, copies_of(number_in(sample), copies), scale);
-}
-
-// Integers always step evenly, but 32 of their differences must fit a pair.
-fn is_even(first: Sample, last: Sample) -> bool {
-    let format = params.value;
-    return select(last.y - first.y < (1u << 26u), (first.y ^ last.y) < (SIGN_BIT >> format.exponent_bits), is_float(format));
-}
-
-fn wrapping_sum(a: Sample, b: Sample) -> Sample {
-    return pair_sum(a, b);
-}
-
-fn even_sum(first: Sample, count: u32, wrapped: Sample) -> Number {
-    let copies = copies_of(number_in(first), count);
-    let steps = pair_sum(wrapped, pair_negated(pair_product(first, count).xy));
-    return signed_number(long_sum(long_with_sign(copies.size, copies.sign), vec4u(steps, 0u, 0u)), copies.exponent, 0u);
 }
 
 fn number_of_total(total: Total, scale: i32) -> Number {

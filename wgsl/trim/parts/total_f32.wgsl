@@ -24,6 +24,11 @@ fn is_exact(total: Total, scale: i32) -> bool {
     return total.finest <= 0u - (u32(scale - 22) << 24u);
 }
 
+// Whether a total of this scale can take the sample.
+fn fits(sample: Sample, scale: i32) -> bool {
+    return (i32(exponent_field(sample)) <= min(scale - 2, 254)) & is_exact(Total(0, 0, 0, fineness(sample)), scale);
+}
+
 fn spoiled(total: Total) -> Total {
     return Total(total.low, total.middle, total.high, ALL_BITS);
 }
@@ -52,6 +57,11 @@ fn carried(total: Total) -> Total {
     return Total(total.low & LIMB, middle & LIMB, total.high + (middle >> 24u), total.finest);
 }
 
+// The sample fits. `sign` is 0 or SIGN_BIT.
+fn plus_signed(total: Total, sample: Sample, sign: u32, scale: i32) -> Total {
+    return plus_unchecked(total, sample ^ sign, scale);
+}
+
 fn plus_total(a: Total, b: Total) -> Total {
     return carried(Total(a.low + b.low, a.middle + b.middle, a.high + b.high, max(a.finest, b.finest)));
 }
@@ -67,32 +77,6 @@ fn plus_copies(total: Total, sample: Sample, copies: u32, scale: i32) -> Total {
         term = plus_total(term, term);
     }
     return sum;
-}
-
-// Whether the bits of the samples from `first` to `last` step as evenly as their values do. A NaN of
-// either sign sorts last.
-fn is_even(first: Sample, last: Sample) -> bool {
-    return ((first ^ last) < (1u << 23u)) & !is_nan(last);
-}
-
-fn wrapping_sum(a: Sample, b: Sample) -> Sample {
-    return a + b;
-}
-
-// The sum of up to 32 samples that are even with `first`, from their wrapping sum.
-fn even_sum(first: Sample, count: u32, wrapped: Sample) -> Number {
-    let field = max(exponent_field(first), 1u);
-    let size = (wrapped - count * ((field - 1u) << 23u)) & ~SIGN_BIT;
-    return Number(first & SIGN_BIT, vec4u(size, 0u, 0u, 0u), i32(field) - 150, 0u);
-}
-
-// For what `even_sum` gives, which counts as 32 samples.
-fn plus_number(total: Total, number: Number, scale: i32) -> Total {
-    let size = select(i32(number.size.x), -i32(number.size.x), number.sign != 0u);
-    let below = u32(scale - 150 - number.exponent) & 31u;
-    let finest = select(0u - (u32(number.exponent + 150) << 24u), 0u, size == 0);
-    let fraction = (size << ((24u - below) & 31u)) & LIMB;
-    return Total(total.low + fraction, total.middle + (size >> below), total.high, max(total.finest, finest));
 }
 
 fn number_of_total(any_total: Total, scale: i32) -> Number {

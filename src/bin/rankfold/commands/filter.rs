@@ -25,7 +25,7 @@ pub struct Arguments {
     /// A picture, or pages or planes of them; in a .npy file, a third axis is channels
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The window's height and width, each up to 101
+    /// The window's height and width, each up to 255
     #[arg(long, value_name = "H[xW]", value_parser = |text: &str| statistic::pair::<usize>(text, &['x', 'X']))]
     size: [usize; 2],
     #[arg(long, value_name = "E", value_parser = statistic::edge, default_value = "symmetric", help = EDGE_HELP)]

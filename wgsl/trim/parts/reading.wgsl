@@ -1,13 +1,14 @@
-// A sample times its frame's scale, rounded, plus its frame's offset, rounded again.
+// A stack's sample as its statistic sees it: missing, or else times its frame's scale, rounded, plus its frame's
+// offset, rounded again.
 
-//#import trim/parts/samples
+//#import trim/parts/gaps
 
 struct Params {
     scaled: u32,
     shifted: u32,
 //#if ANY_TYPE
-    // Of those numbers, and of a sample after them.
-    result: Format,
+    // Of a sample in `samples`. `value` is that of the scale and offset, and of a sample after them.
+    stored: Format,
 //#else
     // 0, which the driver cannot know.
     zero: u32,
@@ -21,14 +22,17 @@ var<storage, read> offset: array<u32>;
 //#if ANY_TYPE
 //#import lib/arithmetic
 
-fn scaled_sample_at(index: u32, frame: u32) -> Sample {
-    var raw = raw_at(index);
-    if (params.scaled | params.shifted) == 0u { return sample_of(raw, params.value); }
-    let format = params.result;
+fn unscaled_at(index: u32) -> Sample {
+    return stored_sample_at(index, params.stored);
+}
+
+fn scaled_sample(sample: Sample, frame: u32) -> Sample {
+    let format = params.value;
     let at = words_of_element(frame, format);
-    var number = number_of(raw, params.value);
+    var raw = raw_of_key(sample, params.stored);
+    var number = number_of(raw, params.stored);
     // An integer is first rounded to a float.
-    for (var step = u32(is_float(params.value)); step < 3u; step++) {
+    for (var step = u32(is_float(params.stored)); step < 3u; step++) {
         if step == 1u && params.scaled != 0u {
             number = number_product(number, number_of(raw_in(vec2u(scale[at.x], scale[at.y]), frame, format), format));
         }
@@ -54,12 +58,27 @@ fn normal_factors(a: u32, b: u32) -> vec2f {
     return bitcast<vec2f>(factors);
 }
 
-fn scaled_sample_at(index: u32, frame: u32) -> Sample {
-    let bits = sample_at(index);
-    if (params.scaled | params.shifted) == 0u || is_nan(bits) { return bits; }
+fn unscaled_at(index: u32) -> Sample {
+    return sample_at(index);
+}
+
+fn scaled_sample(bits: Sample, frame: u32) -> Sample {
+    if is_nan(bits) { return bits; }
     let factors = normal_factors(bits, select(bitcast<u32>(1.0f), scale[frame * params.scaled], params.scaled != 0u));
     // Hidden from the driver, which could otherwise fuse the two steps.
     let product = bitcast<f32>(bitcast<u32>(factors.x * factors.y) ^ params.zero);
     return bitcast<u32>(product + bitcast<f32>(select(0u, offset[frame * params.shifted], params.shifted != 0u)));
 }
 //#endif
+
+struct Reading {
+    sample: Sample,
+    is_missing: bool,
+}
+
+fn reading_at(index: u32, frame: u32) -> Reading {
+    var sample = unscaled_at(index);
+    let is_gap = is_sentinel(sample) | is_masked(index);
+    if (params.scaled | params.shifted) != 0u { sample = scaled_sample(sample, frame); }
+    return Reading(select(sample, MISSING, is_gap), is_gap | is_missing(sample));
+}

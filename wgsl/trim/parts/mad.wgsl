@@ -1,0 +1,97 @@
+// The median distance from the median, of a run of the samples that the importer's
+// `fn sample_ranked(rank: u32) -> Sample` gives in order.
+//
+// The k + 1 samples that are nearest to the median are neighbours. So a window of that many is moved up, one end at a
+// time, until its upper end is as far from the median as its lower. The end that it then stops on is the one wanted.
+
+//#import lib/arithmetic
+//#import lib/search
+//#import trim/parts/sample
+
+// The one or two samples whose distances make the MAD.
+struct Typical {
+    samples: Range,
+    are_below: vec2<bool>,
+    // The moves of the window, which is a good guess for a similar run.
+    moves: u32,
+}
+
+fn middles_of(run: vec2u) -> Range {
+    return Range(sample_ranked(middle_of(run - vec2u(0u, 1u))), sample_ranked(middle_of(run)));
+}
+
+// Both of `more`, less both of `less`, to 60 bits beyond the last of the largest.
+fn excess(more: Range, less: Range) -> Number {
+    let terms = array<Number, 4>(number_in(more.lowest), number_in(more.highest),
+        with_sign(number_in(less.lowest), SIGN_BIT), with_sign(number_in(less.highest), SIGN_BIT));
+    let exponent = max(max(terms[0].exponent, terms[1].exponent), max(terms[2].exponent, terms[3].exponent));
+    var words = vec4u();
+    var infinities = 0u;
+    //#unroll
+    for (var i = 0u; i < 4u; i++) {
+        let size = lowered(vec4u(0u, 0u, terms[i].size.xy), u32(exponent + 4 - terms[i].exponent));
+        words = long_sum(words, long_with_sign(size, terms[i].sign));
+        infinities |= terms[i].infinities;
+    }
+    return signed_number(words, exponent - 60, infinities);
+}
+
+// Whether the upper of `ends` is at least as far above the median as the lower is below it.
+fn is_balanced(ends: Range, middles: Range) -> bool {
+    let first = key_pair(ends.lowest);
+    let below = pair_difference(key_pair(middles.lowest), first);
+    let above = pair_difference(key_pair(ends.highest), key_pair(middles.highest));
+    let is_inside = is_below(ends.highest, middles.highest);
+    var is_known = is_inside;
+    var verdict = !is_inside & !is_pair_below(above, below);
+    // The keys of integers, and of floats with one exponent, step as evenly as their values do.
+    let format = held_format();
+    is_known |= !is_float(format) | ((first.y ^ key_pair(ends.highest).y) < (SIGN_BIT >> format.exponent_bits));
+//#if !ANY_TYPE
+    // Rounding keeps the order of two differences, unless they tie or a driver has flushed them.
+    let gaps = bitcast<vec2u>(bitcast<vec2f>(vec2u(middles.lowest, ends.highest)) - bitcast<vec2f>(vec2u(ends.lowest, middles.highest)));
+    let sizes = gaps & vec2u(~SIGN_BIT);
+    if !is_known && sizes.x != sizes.y && max(sizes.x, sizes.y) - (30u << 23u) < (224u << 23u) {
+        is_known = true;
+        verdict = sizes.y > sizes.x;
+    }
+//#endif
+    if !is_known {
+        let lead = excess(ends, middles);
+        verdict = select(lead.sign == 0u, (lead.infinities & PLUS_INFINITY) != 0u, lead.infinities != 0u);
+    }
+    return verdict;
+}
+
+// The middles are finite.
+fn typical_of(run: vec2u, middles: Range, guess: u32) -> Typical {
+    let len = run.y - run.x;
+    var typical: Typical;
+    typical.moves = guess;
+    for (var k = (len - 1u) / 2u; k <= len / 2u; k++) {
+        var hunt = hunt_from(typical.moves, vec2u(0u, 2u * (len - 1u - k)));
+        while hunt.span.x < hunt.span.y {
+            let ends = Range(sample_ranked(run.x + hunt.next / 2u), sample_ranked(run.x + (hunt.next + 1u) / 2u + k));
+            hunt = hunted(hunt, is_balanced(ends, middles));
+        }
+        let is_low = hunt.span.x % 2u == 1u;
+        let sample = sample_ranked(run.x + hunt.span.x / 2u + select(k, 0u, is_low));
+        let is_first = k == (len - 1u) / 2u;
+        typical.samples = Range(select(typical.samples.lowest, sample, is_first), sample);
+        typical.are_below = vec2(select(typical.are_below.x, is_low, is_first), is_low);
+        typical.moves = hunt.span.x - u32(k != len / 2u && hunt.span.x != 0u);
+    }
+    return typical;
+}
+
+fn mad_of(typical: Typical, middles: Range) -> Number {
+    var more = typical.samples;
+    var less = middles;
+    // On opposite sides, the median cancels.
+    if typical.are_below.x != typical.are_below.y {
+        less.highest = more.highest;
+        more.highest = less.lowest;
+    }
+    var mad = excess(more, less);
+    return Number(0u, mad.size, mad.exponent - 1, select(0u, PLUS_INFINITY, mad.infinities != 0u));
+}

@@ -1,0 +1,33 @@
+// The sums of what is kept of sorted sets.
+
+//#import trim/parts/blocks
+//#import trim/parts/run_sums
+//#import trim/parts/set_cuts
+
+struct Params {
+    judged: u32,
+}
+
+// If `judged`, each set's Cut, as judge.wgsl leaves it.
+var<storage, read> cuts: array<vec4u>;
+
+alias Kept = Run;
+
+fn cut_of_set(index: u32) -> Cut {
+    enter_set(index);
+    if params.judged != 0u {
+        let given = cuts[index];
+        return Cut(given.x, given.y, given.z);
+    }
+    return cut_by_rule(index);
+}
+
+fn add_kept(digits: ptr<function, Digits>, run: Kept) {
+    var rest = run.start;
+    if run.first_block < run.end_block {
+        take_shared_digits(digits, run.first_block);
+        add_run(digits, vec2u(run.start, run.first_block * BLOCK) - set_start);
+        rest = run.end_block * BLOCK;
+    }
+    add_run(digits, vec2u(rest, run.end) - set_start);
+}
