@@ -111,7 +111,7 @@ mod tests {
     use crate::shader::{PassKernel, TrimKernel};
 
     const AIM: Aim = Aim { seconds: 0.06, least_groups: 16 };
-    const WALK: Kernel = Kernel::Trim(TrimKernel::StackSort);
+    const WALK: Kernel = Kernel::Trim(TrimKernel::RankTiles);
 
     /// The seconds of each submission of a band that takes a fast card 0.28 s, most of it in a walk.
     fn simulate(pace: &mut Pace, slowness: f64, is_flat: bool) -> Vec<f64> {

@@ -9,26 +9,36 @@ pub(crate) enum TrimKernel {
         slots: usize,
         reading: Reading,
     },
-    StackJudge {
+    StackClip {
         slots: usize,
     },
-    StackSort,
+    StackDoubts,
+    /// Each thread holds `slots` samples.
+    StackSort {
+        slots: usize,
+    },
     /// Each thread holds `slots` samples at a time.
     StackSelect {
         slots: usize,
         held: Held,
     },
     StackTally(Held),
+    StackSearch(Held),
     GatherStacks(Held),
     GatherSegments(Held),
     MomentTree(Held),
-    Judge(Held),
+    SetClip(Held),
+    SetMeasures(Held),
     SetBlocks(Held),
     SetMeans(Held),
     Weigh(Held),
     WindowNetwork {
         slots: usize,
         held: Held,
+    },
+    PackedMedian {
+        side: usize,
+        bits: usize,
     },
     GatherTiles(Held),
     RankTiles,
@@ -79,12 +89,12 @@ impl TrimKernel {
     /// Each network serves every size from the one before it. The odd ones suit square windows.
     pub(crate) const STACK_SLOTS: [usize; 7] = [8, 16, 32, 48, 64, 100, 128];
     pub(crate) const WINDOW_SLOTS: [usize; 7] = [8, 9, 16, 25, 32, 49, 64];
-    pub(crate) const JUDGE_SLOTS: [usize; 6] = [8, 16, 32, 64, 100, 128];
+    pub(crate) const PACKED_SIDES: [usize; 2] = [3, 5];
+    pub(crate) const CLIP_SLOTS: [usize; 6] = [8, 16, 32, 64, 100, 128];
     pub(crate) const SELECT_SLOTS: [usize; 2] = [8, 32];
     /// The stacks that a workgroup of `StackSelect` takes.
     pub(crate) const SELECT_STACKS: usize = 8;
-    /// The samples that a thread of `StackSort` holds.
-    pub(crate) const SORT_SLOTS: usize = 32;
+    pub(crate) const SORT_SLOTS: [usize; 2] = [8, 32];
     /// The samples that a thread of `StackTally` takes, and the counters of its workgroup.
     pub(crate) const TALLY_SHARE: usize = 64;
     pub(crate) const TALLY_BINS: usize = 4096;
@@ -101,10 +111,11 @@ impl TrimKernel {
     pub(crate) fn threads(self) -> usize {
         match self {
             Self::StackNetwork { slots: 33.., .. }
-            | Self::StackJudge { .. }
-            | Self::Judge(_)
+            | Self::StackClip { .. }
+            | Self::SetClip(_)
+            | Self::SetMeasures(_)
             | Self::WindowSlide(..) => 64,
-            Self::StackSort => 128,
+            Self::StackSort { .. } => 128,
             _ => THREADS,
         }
     }
@@ -112,18 +123,24 @@ impl TrimKernel {
     pub(super) fn all() -> Vec<Self> {
         use Reading::{AnyType, FloatQuads, Floats, Integers, Scaled};
         let mut all =
-            vec![Self::StackSort, Self::RankTiles, Self::WindowSlide(Slide::Folded, Held::AnyType)];
+            vec![Self::StackDoubts, Self::RankTiles, Self::WindowSlide(Slide::Folded, Held::AnyType)];
         for reading in [Integers, Floats, FloatQuads, Scaled, AnyType] {
             all.extend(Self::STACK_SLOTS.map(|slots| Self::StackNetwork { slots, reading }));
         }
-        all.extend(Self::JUDGE_SLOTS.map(|slots| Self::StackJudge { slots }));
+        all.extend(Self::CLIP_SLOTS.map(|slots| Self::StackClip { slots }));
+        all.extend(Self::SORT_SLOTS.map(|slots| Self::StackSort { slots }));
+        for bits in [8, 16] {
+            all.extend(Self::PACKED_SIDES.map(|side| Self::PackedMedian { side, bits }));
+        }
         for held in [Held::AsF32, Held::AnyType] {
             let plain = [
                 Self::StackTally,
+                Self::StackSearch,
                 Self::GatherStacks,
                 Self::GatherSegments,
                 Self::MomentTree,
-                Self::Judge,
+                Self::SetClip,
+                Self::SetMeasures,
                 Self::SetBlocks,
                 Self::SetMeans,
                 Self::Weigh,
@@ -161,19 +178,24 @@ impl TrimKernel {
                     .flag("QUADS", reading == Reading::FloatQuads)
                     .flag("SCALED", reading == Reading::Scaled)
             }
-            Self::StackJudge { slots } => with_network("trim/stack_judge", slots),
-            Self::StackSort => with_network("trim/stack_sort", Self::SORT_SLOTS),
+            Self::StackClip { slots } => with_network("trim/stack_clip", slots),
+            Self::StackDoubts => source("trim/stack_doubts", Held::AsF32).constant("SLOTS", Self::MOMENT_PIECE),
+            Self::StackSort { slots } => with_network("trim/stack_sort", slots).constant("LEVELS", slots.ilog2() as usize),
             Self::StackSelect { slots, held } => source("trim/stack_select", held)
                 .constant("SLOTS", slots)
                 .constant("STACKS", Self::SELECT_STACKS)
                 .constant("OWN_BINS", 256 * Self::SELECT_STACKS / THREADS),
             Self::StackTally(held) => source("trim/stack_tally", held)
                 .constant("SHARE", Self::TALLY_SHARE)
-                .constant("BINS", Self::TALLY_BINS),
+                .constant("BINS", Self::TALLY_BINS)
+                // Scaling a wide key is long, and slow to compile many times over.
+                .constant("LOADS", if held == Held::AsF32 { 4 } else { 1 }),
+            Self::StackSearch(held) => source("trim/stack_search", held),
             Self::GatherStacks(held) => source("trim/gather_stacks", held),
             Self::GatherSegments(held) => source("trim/gather_segments", held),
             Self::MomentTree(held) => in_pieces("trim/moment_tree", held),
-            Self::Judge(held) => in_pieces("trim/judge", held),
+            Self::SetClip(held) => in_pieces("trim/set_clip", held),
+            Self::SetMeasures(held) => in_pieces("trim/set_measures", held),
             Self::SetBlocks(held) => in_blocks("trim/set_blocks", held),
             Self::SetMeans(held) => in_blocks("trim/set_means", held),
             Self::Weigh(held) => in_blocks("trim/weigh", held),
@@ -183,6 +205,11 @@ impl TrimKernel {
                     .constant("LOADS", held.tile_loads())
                     .constant("TILE", held.network_tile())
             }
+            Self::PackedMedian { side, bits } => with_network("trim/packed_median", side * side)
+                .constant("SIDE", side)
+                .constant("BITS", bits)
+                .constant("PACKED", 32 / bits)
+                .constant("ROW_WORDS", 1 + (side - 1).div_ceil(32 / bits)),
             Self::GatherTiles(held) => {
                 source("trim/gather_tiles", held).constant("PIECE", Self::GATHER_PIECE)
             }

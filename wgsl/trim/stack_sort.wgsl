@@ -22,7 +22,7 @@ fn quad_of_slots(quad: u32) -> vec4i {
 // Sorts slots that rise and then fall, or the other way about.
 fn merge_slots() {
     //#unroll
-    for (var level = 0u; level < 5u; level++) {
+    for (var level = 0u; level < LEVELS; level++) {
         //#unroll
         for (var i = 0u; i < SLOTS / 2u; i++) {
             let low = i + (i & ~((SLOTS >> (level + 1u)) - 1u));

@@ -85,5 +85,5 @@ fn kernel(group: u32, thread: u32) {
     var mean = NOT_A_NUMBER;
     if is_zero_number(divisor) { cut.kept = 0u; } else { mean = ratio_of(&products, &total, divisor, params.result); }
     write_count(stack, cut);
-    write_quotient(stack, mean, 1u);
+    write_number(stack, mean);
 }

@@ -94,7 +94,7 @@ fn write_ranked(index: u32, cut: Cut, guess: ptr<function, u32>) {
         value = between(range, cut, params.rule.finish == FINISH_LINEAR);
     }
 //#endif
-    write_quotient(index, value, 1u);
+    write_number(index, value);
 }
 
 //#if SLIDE_SUMS || SLIDE_FOLDED

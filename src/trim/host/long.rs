@@ -71,7 +71,9 @@ async fn by_tallies(
         for start in (0..len).step_by(chunk_len) {
             let chunk = samples.slice(start..len.min(start + chunk_len));
             job.plan(|work: &mut Work| set.tally(work, pass, chunk.len(), start == 0))?;
-            chunk.upload_all(&mut job).await?;
+            if pass.reads() {
+                chunk.upload_all(&mut job).await?;
+            }
             let before = done;
             done += usize::from(pass.reads());
             job.submit(part.share(before..done, all)).await?;

@@ -21,7 +21,7 @@ const MOST_PAGES: usize = 1 << 16;
 const SMALLEST_PAGE: usize = 256;
 /// Once more than this many pages have gathered, the next round starts with none.
 const USUAL_PAGES: usize = 256;
-/// `NO_PAGE` and `DONE` of `wgsl/trim/judge.wgsl`.
+/// `NO_PAGE` and `DONE` of `wgsl/trim/parts/judging.wgsl`.
 const NONE: u32 = u32::MAX;
 
 /// A sample as it is sorted.
@@ -136,18 +136,13 @@ impl<K: Key> Sorted<K> {
             |&page: &usize| -> Range<usize> { page * self.page_len..(page + 1) * self.page_len };
         let words = 2 * CUT_WORDS + (self.keys.len() / self.page_len).next_multiple_of(4);
         let (mut cut, mut rounds, mut is_new) = ([0; CUT_WORDS], 0, true);
-        while cut[3] != NONE {
-            let (len, page_shift) = (pages.len() * self.page_len, self.page_len.ilog2());
-            let bytes = len * size_of::<K>() + 4 * (words + self.nodes.len());
+        loop {
+            let bytes = pages.len() * self.page_len * size_of::<K>() + 4 * (words + self.nodes.len());
             let what = "under this memory budget, the size in bytes of the pages of a long set";
             check_at_most(what, bytes, Budget::of(gpu).bytes())?;
-            let turn = Turn {
-                is_first: rounds == 0,
-                is_last: rounds + 1 == MOST_ROUNDS,
-                most_rounds: 1,
-                page_shift,
-            };
-            job.plan(|work: &mut Work| set.judge(work, turn, len, words))?;
+            let turn = Turn { is_first: rounds == 0, is_last: rounds + 1 == MOST_ROUNDS, most_rounds: 1 };
+            let turn = set.request.recipe.clip.filter(|_| cut[3] != NONE).map(|_| turn);
+            job.plan(|work: &mut Work| set.judge(work, turn, [pages.len(), self.page_len], words))?;
             if std::mem::take(&mut is_new) {
                 job.upload("greatest", &self.greatest).await?;
                 job.upload("nodes", &self.nodes).await?;
@@ -166,6 +161,9 @@ impl<K: Key> Sorted<K> {
                 continue;
             }
             cut.copy_from_slice(&cuts[..CUT_WORDS]);
+            if turn.is_none() {
+                break;
+            }
             rounds += 1;
             if pages.len() > USUAL_PAGES {
                 pages.truncate(1);

@@ -11,7 +11,7 @@ pub(super) struct Block {
 }
 
 impl Block {
-    fn new(axes: [Axis; 3], extent: [usize; 3]) -> Self {
+    pub(super) fn new(axes: [Axis; 3], extent: [usize; 3]) -> Self {
         Self { extent: [0, 1, 2].map(|axis| extent[axis].min(axes[axis].results)), axes }
     }
 

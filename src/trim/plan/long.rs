@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::planner::Planner;
 pub(in crate::trim) use super::sets::{CUT_WORDS, MOST_ROUNDS, Turn};
-use super::sets::{Layout, Sorted, Tree};
+use super::sets::{Judged, Layout, Sorted, Tree};
 use super::stacks::Stacks;
 pub(in crate::trim) use super::tallies::Pass;
 use super::tallies::{MOST_BITS, Tallies};
@@ -113,18 +113,20 @@ impl LongSet {
         Ok(())
     }
 
-    /// A turn on the pages that `sorted` holds, `len` samples in all. The argument `cuts` has `words`.
-    pub(in crate::trim) fn judge(
-        self,
-        work: &mut Work,
-        turn: Turn,
-        len: usize,
-        words: usize,
-    ) -> Result<()> {
+    /// A turn of clipping, or else the other measures, on so many pages in `sorted`. The argument `cuts` has `words`.
+    pub(in crate::trim) fn judge(self, work: &mut Work, turn: Option<Turn>, [pages, page_len]: [usize; 2], words: usize) -> Result<()> {
         let planner = self.planner(work, 0)?;
-        let ((sorted, _), tree) = (self.sorted(work, &planner, len)?, self.tree(work, &planner)?);
-        let cuts = work.output("cuts", Format::U32, words)?;
-        planner.judge(work, sorted, tree, cuts, turn);
+        let judged = Judged {
+            sorted: self.sorted(work, &planner, pages * page_len)?.0,
+            tree: self.tree(work, &planner)?,
+            cuts: work.output("cuts", Format::U32, words)?,
+            page_shift: page_len.ilog2(),
+        };
+        match turn {
+            Some(turn) => planner.clip(work, judged, turn),
+            None if planner.is_measured() => planner.measure(work, judged),
+            None => {}
+        }
         Ok(())
     }
 }

@@ -46,26 +46,27 @@ impl Rule {
         dispatch.set_list("quantile", words(self.recipe.quantile.unwrap_or(0.0).abs().to_bits()))
     }
 
-    /// Gives what `wgsl/trim/parts/clip.wgsl` declares, and for `f32` what it imports.
-    pub(super) fn set_clip_on(
-        self,
-        dispatch: &mut Dispatch,
-        longest_estimated: Option<usize>,
-    ) -> &mut Dispatch {
-        let Clip { sigmas, center, spread, rounds, floor } =
-            self.recipe.clip.unwrap_or(Clip::sigma(1.0).rounds(0));
-        if longest_estimated.is_some() {
-            let [low, high] = sigmas.map(|sigma| sigma.min(2f64.powi(80)));
-            let floor = if floor > 0.0 { floor.max(2f64.powi(-110)) } else { 0.0 };
-            dispatch.set_list("estimated", [low, high, floor].map(|x| (x as f32).to_bits()));
-        }
+    fn clip(self) -> Clip {
+        self.recipe.clip.unwrap_or(Clip::sigma(1.0).rounds(0))
+    }
+
+    /// Gives what `wgsl/trim/parts/clip.wgsl` declares.
+    pub(super) fn set_clip_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
+        let Clip { sigmas, center, spread, rounds, floor } = self.clip();
         dispatch
             .set_list("clip.sigmas", sigmas.into_iter().flat_map(|sigma| words(sigma.to_bits())))
             .set_list("clip.floor", words(floor.abs().to_bits()))
             .set("clip.rounds", saturated(rounds))
             .set("clip.around_mean", center == Center::Mean)
             .set("clip.by_mad", spread == Spread::Mad)
-            .set("clip.longest_estimated", longest_estimated.unwrap_or(0))
+    }
+
+    /// Gives what `wgsl/trim/parts/clip_estimate.wgsl` declares.
+    pub(super) fn set_estimate_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
+        let Clip { sigmas, floor, .. } = self.clip();
+        let [low, high] = sigmas.map(|sigma| sigma.min(2f64.powi(80)));
+        let floor = if floor > 0.0 { floor.max(2f64.powi(-110)) } else { 0.0 };
+        dispatch.set_list("estimated", [low, high, floor].map(|x| (x as f32).to_bits()))
     }
 }
 

@@ -41,13 +41,21 @@ pub(super) struct Tree {
     pub nodes: Region,
 }
 
-/// One dispatch of `wgsl/trim/judge.wgsl`.
+/// What the kernels that search sorted sets are given.
+#[derive(Clone, Copy)]
+pub(super) struct Judged {
+    pub sorted: Sorted,
+    pub tree: Tree,
+    pub cuts: Region,
+    pub page_shift: u32,
+}
+
+/// One dispatch of `wgsl/trim/set_clip.wgsl`.
 #[derive(Clone, Copy)]
 pub(in crate::trim) struct Turn {
     pub is_first: bool,
     pub is_last: bool,
     pub most_rounds: usize,
-    pub page_shift: u32,
 }
 
 impl Tree {
@@ -166,20 +174,6 @@ impl Planner {
             .set("has_gaps", has_nan || self.request.has_gaps())
     }
 
-    /// Gives what `wgsl/trim/parts/clip.wgsl` and `ranked.wgsl` declare and import.
-    pub(super) fn judging<'a>(
-        &self,
-        dispatch: &'a mut Dispatch,
-        longest_estimated: usize,
-    ) -> &'a mut Dispatch {
-        let bounds = [Measured::LowerBound, Measured::UpperBound];
-        let gives_bounds =
-            bounds.into_iter().any(|bound| self.request.measures.plane(bound).is_some());
-        let estimated = if gives_bounds { 0 } else { longest_estimated };
-        let estimated = (self.held() == Held::AsF32).then_some(estimated);
-        self.rule.set_quantile_on(self.rule.set_clip_on(dispatch, estimated))
-    }
-
     /// Makes the nodes of one level that begin at these positions.
     pub(super) fn grow(
         &self,
@@ -208,54 +202,76 @@ impl Planner {
             for level in tree.levels(longest).filter(|_| words > 0) {
                 self.grow(work, sorted, tree, level, 0..samples);
             }
+            let judged = Judged { sorted, tree, cuts, page_shift: 0 };
             // Every round but the last drops a sample.
-            let rounds = self.request.recipe.clip.map_or(1, |clip| clip.rounds);
-            let rounds = rounds.min(longest).clamp(1, MOST_ROUNDS);
+            let rounds = self.request.recipe.clip.map_or(0, |clip| clip.rounds);
+            let rounds = rounds.min(longest.clamp(1, MOST_ROUNDS));
             let step = work.knob(tuning::ROUNDS_A_DISPATCH);
             for done in (0..rounds).step_by(step) {
                 let (is_first, is_last) = (done == 0, done + step >= rounds);
-                let turn =
-                    Turn { is_first, is_last, most_rounds: step.min(rounds - done), page_shift: 0 };
-                let judge = |work: &mut Work| self.judge(work, sorted, tree, cuts, turn);
+                let turn = Turn { is_first, is_last, most_rounds: step.min(rounds - done) };
+                let clip = |work: &mut Work| self.clip(work, judged, turn);
                 if is_first {
-                    judge(work);
+                    clip(work);
                 } else {
-                    work.unless_idle(TrimKernel::Judge(self.held()), judge);
+                    work.unless_idle(TrimKernel::SetClip(self.held()), clip);
                 }
+            }
+            if self.is_measured() {
+                self.measure(work, judged);
             }
         });
         cuts
     }
 
-    pub(super) fn judge(
+    /// Whether `wgsl/trim/set_measures.wgsl` has a cut or a measure to give.
+    pub(super) fn is_measured(&self) -> bool {
+        self.request.recipe.clip.is_none() || self.searched_planes().iter().any(Option::is_some)
+    }
+
+    /// The planes that `wgsl/trim/set_measures.wgsl` writes.
+    fn searched_planes(&self) -> [Option<usize>; 5] {
+        let (recipe, [own, median, deviation, lower, upper]) = (self.request.recipe, self.request.measures.planes);
+        let [lower, upper] = [lower, upper].map(|plane| plane.filter(|_| recipe.clip.is_none()));
+        [own.filter(|_| !recipe.is_mean()), median, deviation, lower, upper]
+    }
+
+    /// A dispatch that is given what `wgsl/trim/parts/judging.wgsl` declares and imports.
+    fn judging<'a>(
         &self,
-        work: &mut Work,
-        sorted: Sorted,
-        tree: Tree,
-        cuts: Region,
-        turn: Turn,
-    ) {
-        let mut planes = self.request.measures.planes;
-        if self.request.recipe.is_mean() {
-            planes[Measured::Statistic as usize] = None;
-        }
-        let start =
-            |at: usize| planes.get(at).copied().flatten().map(|plane| plane * self.plane_len);
-        let (estimated, usual) =
-            (work.knob(tuning::ESTIMATED_RUN), sorted.samples.len() / self.len);
-        let judge = self.on_sets(work, TrimKernel::Judge, self.len, sorted);
-        if self.held() == Held::AsF32 {
-            judge.set("zero", 0);
-        }
-        self.cutting(self.judging(tree.set_on(judge), estimated), sorted);
-        self.write_to(judge, self.planes)
-            .effort(turn.most_rounds * (64 + usual.min(estimated)))
+        work: &'a mut Work,
+        kernel: fn(Held) -> TrimKernel,
+        Judged { sorted, tree, cuts, page_shift }: Judged,
+        planes: [Option<usize>; 5],
+    ) -> &'a mut Dispatch {
+        let start = |at: usize| Some(planes.get(at).copied()?? * self.plane_len);
+        let dispatch = tree.set_on(self.on_sets(work, kernel, self.len, sorted));
+        self.write_to(self.cutting(dispatch, sorted), self.planes)
             .bind("cuts", cuts)
             .set_list("planes", (0..8).map(|at| start(at).unwrap_or(u32::MAX as usize)))
+            .set("page_shift", page_shift)
+    }
+
+    pub(super) fn clip(&self, work: &mut Work, judged: Judged, turn: Turn) {
+        let planes @ [.., lower, upper] = self.request.measures.planes;
+        let (estimated, usual) = (work.knob(tuning::ESTIMATED_RUN), judged.sorted.samples.len() / self.len);
+        let clip = self.judging(work, TrimKernel::SetClip, judged, planes);
+        if self.held() == Held::AsF32 {
+            // An estimate makes no bounds.
+            let longest = if lower.or(upper).is_some() { 0 } else { estimated };
+            self.rule.set_estimate_on(clip).set("longest_estimated", longest).set("zero", 0);
+        }
+        self.rule
+            .set_clip_on(clip)
+            .effort(turn.most_rounds * (64 + usual.min(estimated)))
             .set("is_first", turn.is_first)
             .set("is_last", turn.is_last)
-            .set("most_rounds", turn.most_rounds)
-            .set("page_shift", turn.page_shift);
+            .set("most_rounds", turn.most_rounds);
+    }
+
+    pub(super) fn measure(&self, work: &mut Work, judged: Judged) {
+        let measure = self.judging(work, TrimKernel::SetMeasures, judged, self.searched_planes());
+        self.rule.set_quantile_on(measure).set("clipped", self.request.recipe.clip.is_some());
     }
 
     fn average(&self, work: &mut Work, sorted: Sorted, cuts: Option<Region>) {

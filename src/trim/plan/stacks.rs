@@ -4,6 +4,7 @@ use super::each_frame::Summary;
 use super::planner::{Planner, batches, network_slots};
 use super::sets::{Layout, Sorted};
 use super::{Axes, EachFrame};
+use crate::element::Format;
 use crate::error::Result;
 use crate::passes;
 use crate::passes::order::{Lines, Payload};
@@ -43,7 +44,7 @@ impl Planner {
         let stacks = Stacks { depth: axes.window(), inner: axes.lines()[2].len, count: self.len };
         let (depth, request, is_f32) = (stacks.depth, self.request, self.held() == Held::AsF32);
         let slots = |sizes| network_slots(sizes, depth, work.knob(tuning::NETWORK_DEPTH));
-        let (network, judge) = (slots(&TrimKernel::STACK_SLOTS), slots(&TrimKernel::JUDGE_SLOTS));
+        let (network, clip) = (slots(&TrimKernel::STACK_SLOTS), slots(&TrimKernel::CLIP_SLOTS));
         let is_alone = self.given(EachFrame::Weights).is_none() && !request.measures.has_extras();
         let is_simple = is_alone && request.recipe.is_mean_between_cuts() && !request.has_gaps();
         let is_plain = is_simple && !self.is_scaled();
@@ -57,10 +58,8 @@ impl Planner {
             self.counts.inspect(|&counts| passes::fill(work, counts, 0));
         } else if let Some(slots) = network.filter(|_| is_plain || is_simple && scales_quickly) {
             self.by_network(work, stacks, slots, calibration, vector_aligned);
-        } else if let Some(slots) = judge.filter(|_| is_alone && is_f32) {
-            let judge = self.launch(work, TrimKernel::StackJudge { slots }, stacks.count);
-            self.judging(self.read_frames(stacks.set_on(judge)), slots);
-            self.write(judge).effort(4 * slots);
+        } else if let Some(slots) = clip.filter(|_| is_alone && is_f32 && self.is_quick_mean()) {
+            self.by_clipping_network(work, stacks, slots);
         } else if is_plain && is_selected {
             self.by_selection(work, stacks);
         } else if is_alone && !request.needs_order() && depth > self.deepest_sorted(work, is_plain)
@@ -114,6 +113,25 @@ impl Planner {
         }
     }
 
+    /// Whether it is an `f32` mean of what is kept.
+    fn is_quick_mean(&self) -> bool {
+        let recipe = self.request.recipe;
+        self.types.result == Format::F32 && (recipe.is_mean() || recipe.is_mean_between_cuts())
+    }
+
+    fn by_clipping_network(&self, work: &mut Work, stacks: Stacks, slots: usize) {
+        let plan = |work: &mut Work, kernel, effort| {
+            let dispatch = self.launch(work, kernel, stacks.count);
+            self.rule.set_clip_on(self.write(self.read_frames(stacks.set_on(dispatch)))).effort(effort);
+            if kernel != TrimKernel::StackDoubts {
+                self.rule.set_estimate_on(dispatch);
+            }
+        };
+        let network = TrimKernel::StackClip { slots };
+        plan(work, network, 4 * slots);
+        work.unless_idle(network, |work| plan(work, TrimKernel::StackDoubts, 16 * slots));
+    }
+
     fn by_selection(&self, work: &mut Work, stacks: Stacks) {
         let [few, many] = TrimKernel::SELECT_SLOTS;
         let team = THREADS / TrimKernel::SELECT_STACKS;
@@ -124,7 +142,8 @@ impl Planner {
     }
 
     fn by_sorting(&self, work: &mut Work, stacks: Stacks) {
-        let most_team = TrimKernel::StackSort.threads() * TrimKernel::SORT_SLOTS;
+        let [_, slots] = TrimKernel::SORT_SLOTS;
+        let most_team = TrimKernel::StackSort { slots }.threads() * slots;
         let by_teams = self.held() == Held::AsF32
             && self.given(EachFrame::Weights).is_none()
             && stacks.depth <= work.knob(tuning::TEAM_DEPTH).min(most_team);
@@ -149,11 +168,13 @@ impl Planner {
     }
 
     fn sort_by_teams(&self, work: &mut Work, stacks: Stacks, first: usize, rows: Region) {
-        let (kernel, team) = (TrimKernel::StackSort, stacks.depth.div_ceil(TrimKernel::SORT_SLOTS));
+        let [few, many] = TrimKernel::SORT_SLOTS;
+        let slots = if stacks.depth <= 2 * few { few } else { many };
+        let (kernel, team) = (TrimKernel::StackSort { slots }, stacks.depth.div_ceil(slots));
         let teams = kernel.threads() / team;
         let sort = self.launch(work, kernel, stacks.count.div_ceil(teams) * kernel.threads());
         self.read_frames(stacks.set_on(sort))
-            .effort(4 * TrimKernel::SORT_SLOTS)
+            .effort(4 * slots)
             .bind("rows", rows)
             .set("first_stack", first)
             .set("team", team)

@@ -1,4 +1,4 @@
-//! Very deep stacks, whose cuts come from tallies: see `wgsl/trim/stack_tally.wgsl`.
+//! Very deep stacks, whose cuts come from tallies: see `wgsl/trim/parts/searches.wgsl`.
 
 use super::planner::{Planner, batches};
 use super::stacks::Stacks;
@@ -77,22 +77,27 @@ impl Planner {
         first: usize,
         arrays: Tallies,
     ) {
-        let bundle = if stacks.inner.min(stacks.count) >= BUNDLE / 2 { BUNDLE } else { 1 };
-        let bundles = stacks.count.div_ceil(bundle);
-        let chunks = stacks.depth.div_ceil(TrimKernel::TALLY_SHARE * THREADS / bundle);
-        let threads = if pass.reads() { bundles * chunks * THREADS } else { stacks.count };
-        let dispatch = self.launch(work, TrimKernel::StackTally(self.held()), threads);
-        self.rule
-            .set_quantile_on(self.write(self.read_frames(stacks.set_on(dispatch))))
-            .effort(if pass.reads() { TrimKernel::TALLY_SHARE } else { 1 << pass.digit_bits })
+        let dispatch = if pass.reads() {
+            let bundle = if stacks.inner.min(stacks.count) >= BUNDLE / 2 { BUNDLE } else { 1 };
+            let bundles = stacks.count.div_ceil(bundle);
+            let chunks = stacks.depth.div_ceil(TrimKernel::TALLY_SHARE * THREADS / bundle);
+            let tally = self.launch(work, TrimKernel::StackTally(self.held()), bundles * chunks * THREADS);
+            self.read_frames(stacks.set_on(tally))
+                .effort(TrimKernel::TALLY_SHARE)
+                .set("first_stack", first)
+                .set("bundle_shift", bundle.ilog2())
+                .set("bundles", bundles)
+        } else {
+            let search = self.launch(work, TrimKernel::StackSearch(self.held()), stacks.count);
+            self.rule.set_quantile_on(self.write(search)).effort(1 << pass.digit_bits)
+        };
+        dispatch
             .bind("tallies", arrays.tallies)
             .bind("shared_words", arrays.digits)
             .set("step", pass.step)
-            .set("first_stack", first)
+            .set("count", stacks.count)
             .set("known", pass.known)
-            .set("digit_bits", pass.digit_bits)
-            .set("bundle_shift", bundle.ilog2())
-            .set("bundles", bundles);
+            .set("digit_bits", pass.digit_bits);
     }
 }
 

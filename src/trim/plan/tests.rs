@@ -9,7 +9,7 @@ fn every_variant_is_given_what_it_declares() {
     let mut agreement = Agreement::default();
     let (median, mean) = (Statistic::Median, Trim::counts(1, 1).into());
     let clipped = Clip::sigma(3.0).rounds(usize::MAX).into();
-    for request_of in [Request::new::<f32, f32>, Request::new::<u8, u8>, Request::new::<f64, f64>] {
+    for request_of in [Request::new::<f32, f32>, Request::new::<u8, u8>, Request::new::<i16, i16>, Request::new::<f64, f64>] {
         let mut check = |gather, statistic, dimensions: [usize; 3], given: Option<EachFrame>| {
             let mut task = Task::new(request_of(statistic), gather, Edge::Wrap);
             if let Some(which) = given {
@@ -22,6 +22,7 @@ fn every_variant_is_given_what_it_declares() {
         for depth in TrimKernel::STACK_SLOTS.into_iter().chain([200, 2000, 20_000]) {
             check(Gather::Stack, median, [3, depth, 1], None);
             check(Gather::Stack, median, [3, depth, 1], Some(EachFrame::Scale));
+            check(Gather::Stack, Statistic::Mad, [3, depth, 1], None);
             check(Gather::Stack, clipped, [3, depth, 1], None);
             check(Gather::Stack, mean, [3, depth, 1], Some(EachFrame::Weights));
         }
@@ -31,6 +32,9 @@ fn every_variant_is_given_what_it_declares() {
             {
                 check(Gather::Rolling { window, centered: true }, statistic, [99, len, 1], None);
             }
+        }
+        for side in TrimKernel::PACKED_SIDES {
+            check(Gather::Image { height: side, width: side }, median, [99, 99, 1], None);
         }
         for sets in [Sets::Segments, Sets::Groups] {
             let task = SetTask {
@@ -43,13 +47,13 @@ fn every_variant_is_given_what_it_declares() {
             agreement.check(|work: &mut Work| task.plan(work));
         }
         let set = LongSet { request: request_of(clipped), len: 90_000, calibrated: [true, false] };
-        let turn = Turn { is_first: true, is_last: false, most_rounds: 1, page_shift: 8 };
+        let turn = Turn { is_first: true, is_last: false, most_rounds: 1 };
         agreement.check(|work: &mut Work| {
             set.tally(work, set.passes(work.profile.clone())?[0], 9000, true)
         });
         agreement.check(|work: &mut Work| set.sort_chunk(work, 9000, true));
         agreement.check(|work: &mut Work| set.sort_ranks(work, 81_920..90_000));
-        agreement.check(|work: &mut Work| set.judge(work, turn, 256, 400));
+        agreement.check(|work: &mut Work| set.judge(work, Some(turn), [1, 256], 400));
     }
     agreement.assert_complete(|kernel| matches!(kernel, Kernel::Trim(_)));
 }

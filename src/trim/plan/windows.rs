@@ -2,10 +2,11 @@
 
 use super::blocks::Block;
 use super::planner::{Planner, network_slots};
-use super::{Axes, Axis};
+use super::{Axes, Axis, Rule, Types};
 use crate::error::Result;
+use crate::passes;
 use crate::plan::{Dispatch, Work};
-use crate::shader::codes::EdgeKind;
+use crate::shader::codes::{EdgeKind, Finish};
 use crate::shader::{Held, THREADS, TrimKernel};
 use crate::trim::tuning;
 use crate::trim::window::Footprint;
@@ -62,7 +63,11 @@ impl Planner {
         for at in 0..pages {
             let samples = self.samples.slice(at * samples, samples);
             let planner = Self { samples, ..self.for_results(at * results, results) };
-            planner.network(work, page, slots, outside, footprint);
+            if footprint.is_none() && planner.is_packed_median(page, outside) {
+                planner.packed_median(work, page, outside);
+            } else {
+                planner.network(work, page, slots, outside, footprint);
+            }
         }
         Ok(())
     }
@@ -70,6 +75,29 @@ impl Planner {
     /// Whether only its place tells that a sample past the edges is missing.
     fn hides_missing(&self, outside: Outside) -> bool {
         outside.is_missing() && self.held() == Held::AnyType && !self.types.sample.is_float()
+    }
+
+    fn is_packed_median(&self, [down, across, channels]: [Axis; 3], outside: Outside) -> bool {
+        let (Types { sample, result, held }, Rule { recipe, min_count, full }) = (self.types, self.rule);
+        let is_square = down.window == across.window && TrimKernel::PACKED_SIDES.contains(&down.window);
+        let is_median = recipe.low_and_kept(full) == (full / 2, 1) && min_count <= full;
+        let is_packed = held == Held::AsF32 && sample.bytes < 4 && sample == result;
+        is_square && is_median && is_packed && channels.len == 1 && across.len == across.results && !outside.is_missing()
+    }
+
+    fn packed_median(&self, work: &mut Work, axes: [Axis; 3], outside: Outside) {
+        let (bytes, full) = (self.types.sample.bytes, self.rule.full);
+        let kernel = TrimKernel::PackedMedian { side: axes[0].window, bits: 8 * bytes };
+        // It starts a word early, and the results may begin within one.
+        let dispatch = self.launch(work, kernel, (self.len * bytes).div_ceil(4) + 2);
+        self.set_view(self.read(dispatch), Block::new(axes, [1; 3]), outside)
+            .effort(full)
+            .result_format(self.types.result)
+            .bind("results", self.planes.slice(0, self.len))
+            .set("len", self.len)
+            .set("samples_len", self.samples.len());
+        let count = if self.rule.recipe.finish == Finish::KeptMean { 1 } else { full as u32 };
+        self.counts.inspect(|&counts| passes::fill(work, counts, count));
     }
 
     fn network(

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use rankfold::sum::{Max, Mean, Number, Reduction, Sum};
 use rankfold::unstable::{self, Variant, knobs, tuned};
-use rankfold::{Argsort, Context, Edge, Rank, Shape, Sort, SortPairs, Ties, TopK, UnsignedKey};
+use rankfold::{Rounded, StackOf, Argsort, Context, Edge, Rank, Shape, Sort, SortPairs, Ties, TopK, UnsignedKey};
 
 use super::indices::{checked, stray};
 use super::subgroups::emulated;
@@ -20,8 +20,8 @@ use crate::sums::drive::{self, Method, Updates};
 use crate::sums::generate;
 use crate::sums::oracle;
 use crate::support::{Guarded, Route, assert_same_bits, submit, without_guards};
-use crate::trim::calls::{Call, Sets};
-use crate::trim::oracle::{Average, Cut, Window};
+use crate::trim::calls::{Call, Long, Sets, shape};
+use crate::trim::oracle::{Average, Cut, Neighbourhood, Window};
 use crate::trim::samples::{EDGES, TestSample};
 
 /// Arrays start on a boundary on the first, and usually at an awkward offset on the second.
@@ -218,14 +218,41 @@ fn statistics<T: TestSample>(gpu: &Context) {
     let streaming = tuned(gpu, &[(knobs::trim::SORTED_SEGMENT, 3000)]);
     check(&streaming, Sets::Segments(vec![1, 1, 700, 9000]), trimmed, 9001);
 
+    let (mad, clipped) = (Average::Mad, Average::clipped(2.0, 2.0));
+    for depth in [7, 16, 31, 64, 100, 128, 129, 5000] {
+        check(gpu, Sets::Stacks([1, depth, 3]), clipped, 3 * depth);
+        check(gpu, Sets::Stacks([3, depth, 1]), mad, 3 * depth);
+    }
+    check(&streaming, Sets::Segments(vec![1, 1, 700, 9000]), clipped, 9001);
+    check(gpu, Sets::Groups(70, Long((0..9000).map(|at| at % 71).collect())), mad, 9000);
+    for (average, edge) in [(mad, Edge::Wrap), (Average::Median, Edge::Missing)] {
+        let footprint = Some((0..105).map(|cell| cell % 4 != 1).collect());
+        let window = Neighbourhood { footprint, ..Neighbourhood::centered(&[3, 5, 1, 7], edge) };
+        check(gpu, Sets::Filter(vec![9, 11, 2, 13], window), average, 2574);
+    }
+    check(gpu, Sets::Rolling([300, 3, 1], Window::trailing(900, Edge::Constant(7.0))), trimmed, 900);
+
     let samples = T::draw(&mut rng, 9000);
-    let clipping = Call::new(Sets::Stacks([1, 90, 100]), Average::clipped(2.0, 2.0)).min_count(1);
-    clipping.run(gpu, Route::Recorded, &samples).unwrap();
+    for depth in [7, 16, 31, 48, 63, 100, 127, 900] {
+        let (dimensions, ones) = ([1, depth, 10], vec![1.0; depth]);
+        let scaled = StackOf::<T>::new(gpu, trimmed).scale(&vec![crate::exact::from_bits(0); depth]);
+        scaled.run(&samples[..10 * depth], shape(dimensions)).unwrap();
+        let weighted = Call { weights: Some(Long(ones)), ..Call::new(Sets::Stacks(dimensions), trimmed) };
+        let mask = Some(Long((0..10 * depth).map(|at| at % 3 == 0).collect()));
+        Call { mask, ..weighted }.min_count(1).run(gpu, Route::Recorded, &samples[..10 * depth]).unwrap();
+    }
     for offsets in bad_offsets(9000) {
-        Call::new(Sets::Segments(offsets), trimmed)
-            .min_count(1)
-            .run(gpu, Route::Recorded, &samples)
-            .unwrap();
+        for call in [Call::new(Sets::Segments(offsets.clone()), trimmed), Call::new(Sets::Segments(offsets), clipped).every_measure()] {
+            call.min_count(1).run(gpu, Route::Recorded, &samples).unwrap();
+        }
+    }
+}
+
+fn packed_medians<T: TestSample + Rounded<T>>(gpu: &Context) {
+    let samples = T::draw(&mut Rng::with_seed(1), 21 * 37);
+    for side in [3, 5] {
+        let call = Call::new(Sets::Image([21, 37, 1], Window::centered([side; 2], Edge::Wrap)), Average::Median);
+        call.verify(&samples, &call.run_as::<T, T>(gpu, Route::Recorded, &samples).unwrap(), 1);
     }
 }
 
@@ -247,6 +274,8 @@ fn no_variant_strays() {
         statistics::<f32>,
         statistics::<u8>,
         statistics::<f64>,
+        packed_medians::<u8>,
+        packed_medians::<i16>,
         sums_of_any_type,
         short_sorts::<i8>,
     ];

@@ -1,6 +1,8 @@
 // A round of clipping in f32, whose bits differ between drivers. It counts only where no sample lies within its error of
 // a bound, and so decides as the exact bounds would.
 
+//#import trim/parts/clip
+
 struct Params {
     // Three f32: the two sigmas, at most 2^80, and the floor, which is 0 or at least 2^-110.
     estimated: vec3u,

@@ -33,7 +33,11 @@ fn write_f32(index: u32, bits: u32) {
     atomicStore(&results[params.results_at + index], bits);
 }
 
+fn write_number(index: u32, number: Number) {
+    store_raw_result(index, nearest(number, params.result));
+}
+
 // `count` is above zero.
 fn write_quotient(index: u32, sum: Number, count: u32) {
-    store_raw_result(index, nearest(number_over(sum, count, params.result), params.result));
+    write_number(index, number_over(sum, count, params.result));
 }

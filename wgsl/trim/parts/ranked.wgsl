@@ -15,15 +15,3 @@ fn mad_of_all(cut: Cut, guess: ptr<function, u32>) -> Number {
     }
     return mad;
 }
-
-fn quantile_of(cut: Cut) -> Number {
-    let range = Range(sample_ranked(cut.low), sample_ranked(cut.low + cut.kept - 1u));
-    return between(range, cut, params.rule.finish == FINISH_LINEAR);
-}
-
-// Some samples are kept.
-fn mad_or_quantile(cut: Cut) -> Number {
-    var guess = cut.kept / 2u;
-    if params.rule.finish == FINISH_MAD { return mad_of_all(cut, &guess); }
-    return quantile_of(cut);
-}

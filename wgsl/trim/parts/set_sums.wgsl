@@ -8,7 +8,7 @@ struct Params {
     judged: u32,
 }
 
-// If `judged`, each set's Cut, as judge.wgsl leaves it.
+// If `judged`, each set's Cut: see judging.wgsl.
 var<storage, read> cuts: array<vec4u>;
 
 alias Kept = Run;

@@ -1,0 +1,37 @@
+// Gives the results that stack_clip.wgsl left in doubt.
+
+//#import trim/parts/clip_bounds
+//#import trim/parts/private_stack
+//#import trim/parts/reading
+
+fn moments_of(run: vec2u, origin: Sample) -> Moments {
+    return moments_of_piece(run);
+}
+
+fn passing_of(run: vec2u, finite: vec2u, middles: Range, typical: Typical) -> vec2u {
+    return passing_bounds(run, finite, middles, typical);
+}
+
+fn sort_by_insertion(start: u32) {
+    for (var frame = 0u; frame < params.stacks.depth; frame++) {
+        let reading = reading_at(start + frame * params.stacks.inner, frame);
+        let sample = select(reading.sample, MISSING, reading.is_missing);
+        var at = frame;
+        for (; at != 0u && is_below(sample, ordered[max(at, 1u) - 1u]); at--) {
+            ordered[at] = ordered[at - 1u];
+        }
+        ordered[at] = sample;
+    }
+}
+
+fn kernel(group: u32, thread: u32) {
+    let stack = group * THREADS + thread;
+    if stack >= params.stacks.count || atomicLoad(&results[params.results_at + stack]) != IN_DOUBT {
+        return;
+    }
+    sort_by_insertion(stack_start(stack));
+    let cut = cut_of_stack();
+    var range = Range();
+    if cut.kept != 0u { range = range_of(vec2u(cut.low, cut.low + cut.kept)); }
+    write_mean(stack, cut, range, spoiled(Total()), vec2u(), vec2u(cut.low, cut.low + cut.kept));
+}
