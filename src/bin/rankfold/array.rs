@@ -1,6 +1,7 @@
 //! An n-dimensional array whose element type is known only at run time.
 
 use std::fmt;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{NoUninit, Zeroable};
@@ -37,6 +38,31 @@ impl fmt::Display for Exact {
             Self::Integer(integer) => write!(formatter, "{integer}"),
             Self::Float(float) => write!(formatter, "{float:?}"),
         }
+    }
+}
+
+/// As numbers, whichever way each is held.
+impl PartialEq for Exact {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Float(a), Self::Float(b)) => a == b,
+            (a, b) => a.whole() == b.whole(),
+        }
+    }
+}
+
+/// A whole number that is written out keeps all its digits.
+impl FromStr for Exact {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let float = text.parse().map_err(|_| format!("`{text}` is not a number"))?;
+        let digits = match text.split_once('.') {
+            Some((digits, fraction)) if fraction.bytes().all(|digit| digit == b'0') => digits,
+            _ => text,
+        };
+        Ok(digits.parse().map_or(Self::Float(float), Self::Integer))
     }
 }
 

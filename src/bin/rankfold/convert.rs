@@ -37,10 +37,7 @@ impl Exact {
 
     /// Whether it is still the same number in that type.
     pub fn fits(self, dtype: Dtype) -> bool {
-        match (self, dtype.nearest(self)) {
-            (Self::Float(a), Self::Float(b)) => a == b || a.is_nan(),
-            (a, b) => a.whole() == b.whole(),
-        }
+        self == dtype.nearest(self) || self.is_nan() && dtype.kind() == Kind::Float
     }
 }
 

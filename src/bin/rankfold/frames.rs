@@ -10,9 +10,10 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::array::{Array, Data, Dtype, with_values};
+use crate::array::{Array, Data, Dtype, Exact, Kind, with_values};
 use crate::formats::{Body, Contents, Origin, Raw};
 use crate::input::{Opened, TextFlags, cannot_read};
+use crate::missing::MissingFlag;
 use crate::timing::Stage;
 use crate::{parallel, terminal};
 
@@ -35,6 +36,8 @@ struct Source {
     body: Body,
     /// As [`Array::integers`].
     integers: Vec<(usize, i128)>,
+    /// The sample that means missing, in this file's own type.
+    missing: Option<Exact>,
 }
 
 /// Holds the frames that had to be decoded whole, such as compressed ones.
@@ -68,33 +71,43 @@ impl Store {
 
 impl Frames {
     /// Each file is a frame.
-    pub fn of_files(paths: &[PathBuf], flags: &TextFlags) -> Result<Self> {
+    pub fn of_files(paths: &[PathBuf], flags: &TextFlags, missing: &MissingFlag) -> Result<Self> {
         let store = Store { room: KEPT_BYTES, ..Store::default() };
         let open = |path: &PathBuf| Opened::new(path, flags.choices(path)?);
-        let Opened {
-            name: first,
-            contents: Contents { shape: dimensions, body, integers, mut origin, .. },
-        } = open(&paths[0])?;
-        let mut files = vec![Source { name: first.clone(), body: store.keep(body)?, integers }];
+        let keep = |opened| -> Result<_> {
+            let file = Source::new(opened, missing);
+            Ok(Source { body: store.keep(file.body)?, ..file })
+        };
+        let first = open(&paths[0])?;
+        let (name, dimensions) = (first.name.clone(), first.contents.shape.clone());
+        let mut origin = first.contents.origin.clone();
+        let mut files = vec![keep(first)?];
         let opened = AtomicUsize::new(1);
         files.extend(parallel::try_map(paths[1..].iter(), |path| {
-            let Opened { name, contents: Contents { shape, body, integers, .. } } = open(path)?;
+            let file = open(path)?;
+            let shape = &file.contents.shape;
             ensure!(
-                shape == dimensions,
-                "{name} has shape {shape:?}, but {first} has {dimensions:?}"
+                *shape == dimensions,
+                "{} has shape {shape:?}, but {name} has {dimensions:?}",
+                file.name
             );
             terminal::show_progress(opened.fetch_add(1, Relaxed), paths.len());
-            Ok(Source { name, body: store.keep(body)?, integers })
+            keep(file)
         })?);
         origin.eight_bit &= files.iter().all(|file| file.body.dtype() == files[0].body.dtype());
         Ok(Self { count: files.len(), files, dimensions, origin })
     }
 
     /// The frames are along the file's first axis, which it must have.
-    pub fn of_cube(Opened { name, contents }: Opened) -> Self {
-        let Contents { shape: mut dimensions, body, integers, origin, .. } = contents;
-        let count = dimensions.remove(0);
-        Self { files: vec![Source { name, body, integers }], count, dimensions, origin }
+    pub fn of_cube(opened: Opened, missing: &MissingFlag) -> Self {
+        let Contents { shape, origin, .. } = &opened.contents;
+        let (count, dimensions, origin) = (shape[0], shape[1..].to_vec(), origin.clone());
+        Self { files: vec![Source::new(opened, missing)], count, dimensions, origin }
+    }
+
+    /// As [`Input::missing`](crate::input::Input::missing). Bands of floats have NaN in its place.
+    pub fn missing(&self) -> Option<Exact> {
+        self.files[0].missing.filter(|_| self.dtype().kind() != Kind::Float)
     }
 
     pub fn pixels(&self) -> usize {
@@ -162,6 +175,12 @@ impl Frames {
 }
 
 impl Source {
+    fn new(Opened { name, contents }: Opened, flag: &MissingFlag) -> Self {
+        let Contents { body, integers, origin, .. } = contents;
+        let missing = flag.sample_in(&name, body.dtype(), &integers, &origin);
+        Self { name, body, integers, missing }
+    }
+
     /// Fills `bytes` with a run of samples as `dtype`, and gives the [`Array::integers`] among them.
     fn read(
         &self,
@@ -169,8 +188,9 @@ impl Source {
         dtype: Dtype,
         bytes: &mut [u8],
     ) -> Result<Vec<(usize, i128)>> {
+        let marked = self.missing.filter(|_| dtype.kind() == Kind::Float);
         let data: Data = match &self.body {
-            Body::Raw(raw) if raw.stores(dtype) && self.integers.is_empty() => {
+            Body::Raw(raw) if raw.stores(dtype) && self.integers.is_empty() && marked.is_none() => {
                 return raw.read_into(run.start, bytes).map(|()| Vec::new());
             }
             Body::Raw(raw) => raw.read(run.clone())?,
@@ -182,7 +202,9 @@ impl Source {
         if dtype == Dtype::F64 {
             samples = samples.into_f64();
         }
-        bytes.copy_from_slice(samples.data.cast_to(dtype).bytes());
+        samples.data = samples.data.cast_to(dtype);
+        marked.into_iter().for_each(|sample| samples.mark_missing(sample));
+        bytes.copy_from_slice(samples.data.bytes());
         Ok(samples.integers)
     }
 }

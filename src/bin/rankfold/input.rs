@@ -30,6 +30,8 @@ pub struct Input {
     pub name: String,
     pub array: Array,
     pub origin: Origin,
+    /// The integer that stands for a missing sample.
+    pub missing: Option<Exact>,
 }
 
 /// A file whose numbers may still be on disk.
@@ -138,7 +140,8 @@ impl Opened {
     pub fn load(self) -> Result<Input> {
         let Contents { shape, body, integers, origin, .. } = self.contents;
         let data = body.load().with_context(|| cannot_read(&self.name))?;
-        Ok(Input { name: self.name, array: Array { integers, ..Array::new(shape, data) }, origin })
+        let array = Array { integers, ..Array::new(shape, data) };
+        Ok(Input { name: self.name, array, origin, missing: None })
     }
 }
 
@@ -146,6 +149,16 @@ impl Input {
     fn read(path: &Path, choices: Choices) -> Result<Self> {
         terminal::show_activity("reading");
         Stage::Reading.measure(|| Opened::new(path, choices)?.load())
+    }
+
+    /// The numbers, as floats with NaN if an integer stands for missing ones.
+    pub fn into_marked(self) -> Array {
+        let Some(missing) = self.missing.filter(|_| self.array.has_gaps(self.missing)) else {
+            return self.array;
+        };
+        let mut floats = self.array.into_f64();
+        floats.mark_missing(missing);
+        floats
     }
 
     /// It is an error if `T` cannot hold a value.

@@ -8,6 +8,7 @@ mod formats;
 mod frames;
 mod input;
 mod integers;
+mod missing;
 mod output;
 mod parallel;
 mod rounding;
@@ -24,7 +25,7 @@ use clap::Parser;
 #[command(
     version,
     after_help = "Examples:\n  \
-        rankfold stack frames/*.fits --sigma-clip 3 -o sky.fits\n  \
+        rankfold stack frames/*.fits --sigma-clip 3 --spread mad -o sky.fits\n  \
         rankfold rolling prices.csv --column close --window 31 --median\n  \
         rankfold top-k scores.npy -k 10\n\n\
         A file's extension picks its format: .npy, .csv, .tsv, .txt, .png, .tif or .fits.\n\

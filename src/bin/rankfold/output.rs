@@ -53,14 +53,20 @@ impl OutputFlags {
         Output::new(self.output.as_deref().unwrap_or(Path::new("-")), self.dtype)
     }
 
-    /// The output, and the one for a second result if a flag has named it.
-    pub fn open_with(&self, second: Option<&Path>) -> Result<(Output, Option<Output>)> {
-        let (first, second) =
-            (self.open()?, second.map(|path| Output::new(path, None)).transpose()?);
-        if let Some(second) = &second {
-            ensure!(first.path != second.path, "{} is named for two results", first.name);
+    /// The output, and one for each further result that a flag has named.
+    pub fn open_with<const N: usize>(
+        &self,
+        paths: [&Option<PathBuf>; N],
+    ) -> Result<(Output, [Option<Output>; N])> {
+        let (first, mut others) = (self.open()?, [const { None }; N]);
+        for (at, path) in paths.into_iter().enumerate() {
+            let Some(path) = path else { continue };
+            let other = Output::new(path, None)?;
+            let is_new = others.iter().flatten().chain([&first]).all(|it| it.path != other.path);
+            ensure!(is_new, "{} is named for two results", other.name);
+            others[at] = Some(other);
         }
-        Ok((first, second))
+        Ok((first, others))
     }
 }
 

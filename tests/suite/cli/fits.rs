@@ -38,6 +38,26 @@ fn zero_scale_and_blank_are_applied() {
 }
 
 #[test]
+fn a_missing_value_is_a_scaled_one() {
+    let folder = Folder::new();
+    let cards = "SIMPLE=T;BITPIX=32;NAXIS=1;NAXIS1=2;BSCALE=0.1";
+    folder.write("tenths.fits", unit(cards, &[0, 0, 0, 3, 0, 0, 0, 5]));
+    folder.write("unsigned.fits", image("BZERO=32768"));
+    assert_prints(
+        &folder,
+        &[
+            ("stack tenths.fits tenths.fits --median --missing 0.3", "NaN 0.5"),
+            (
+                "stack tenths.fits unsigned.fits --trim 0 --missing 32773 --min-count 1 --dtype f32",
+                "0.15 0.5",
+            ),
+        ],
+    );
+    let said = folder.succeeds("stack tenths.fits --median --missing 0.35").stderr;
+    assert!(said.contains("scaled samples cannot be 0.35"), "{said}");
+}
+
+#[test]
 fn an_extension_is_found_and_the_first_header_is_carried() {
     let folder = Folder::new();
     let units = [

@@ -10,8 +10,11 @@ fn every_band_reaches_its_place() {
     folder.save("ramp.npy", &[pixels as u64], &ramp);
     folder.save("zero.npy", &[pixels as u64], &vec![0u8; pixels]);
     let frames = "ramp.npy ".repeat(32);
-    folder.succeeds(&format!("stack {frames} zero.npy --drop 1 -o out.npy --counts kept.npy"));
+    folder.succeeds(&format!(
+        "stack {frames} zero.npy --drop 1 -o out.npy --counts kept.npy --deviation spread.npy"
+    ));
     assert!(folder.load::<f32>("out.npy").1 == ramp);
+    assert!(folder.load::<f32>("spread.npy").1 == vec![0.0; pixels]);
     assert!(folder.load::<u32>("kept.npy").1 == vec![31; pixels]);
 }
 
@@ -43,7 +46,7 @@ fn no_frame_is_replaced_by_a_result() {
     let folder = Folder::new();
     folder.save("a.npy", &[1], &[1u8]);
     folder.save("b.npy", &[1], &[3u8]);
-    for flag in ["-o", "--counts"] {
+    for flag in ["-o", "--counts", "--deviation"] {
         let arguments = format!("stack a.npy b.npy --median {flag} ./b.npy");
         folder.fails(&arguments, 1, "b.npy is both a frame and an output");
     }

@@ -125,6 +125,9 @@ fn long_integers_with_a_gap_lose_no_digit() {
         ("stack --median --min-count 1", "9007199254740992"),
         ("stack --drop 1,0 --min-count 1", "9007199254740994"),
         ("stack --drop 1,0 --winsorize --min-count 1", "9007199254740994"),
+        ("stack --sigma-clip 3 --spread mad --min-count 1", "9007199254740994"),
+        ("stack --quantile 0.6 --method higher --min-count 1", "9007199254740993"),
+        ("stack --mad --min-count 1", "2.5"),
         ("stack --median", "NaN"),
         ("rolling --window 3 --median", "NaN NaN NaN NaN 9007199254740992"),
         ("segments offsets.txt --median --min-count 1", "9007199254740992 4503599627370495.0"),
@@ -148,8 +151,9 @@ fn long_integers_with_a_gap_lose_no_digit() {
 fn long_integers_that_must_become_floats_get_a_notice() {
     let folder = Folder::new();
     folder.write("gap.txt", "9007199254740993 NA 1");
+    folder.write("ones.txt", "1 1 1");
     folder.write("half.txt", "9007199254740993 0.5");
-    for arguments in ["stack gap.txt --sigma-clip 3 --min-count 1", "sort half.txt"] {
+    for arguments in ["stack gap.txt --median --min-count 1 --scale ones.txt", "sort half.txt"] {
         let said = folder.succeeds(arguments).stderr;
         assert!(said.contains("changes some values, first 9007199254740993"), "{said}");
     }

@@ -129,7 +129,7 @@ fn empty_input_is_checked_like_any_other() {
         &[("segments none.npy wide.npy --median", ""), ("filter narrow.npy --size 3 --median", "")],
     );
     folder.fails("segments none.npy narrow.npy --median", 1, "its rows are empty");
-    folder.fails("filter narrow.npy --size 300 --median", 1, "at most 255");
+    folder.fails("filter narrow.npy --size 300 --median", 1, "at most 65535");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Runs a trimmed statistic on samples of any type, for the type in which it will be stored.
+//! Runs a statistic on samples of any type, for the type in which it will be stored.
 
 use anyhow::{Result, ensure};
 use rankfold::{Rounded, Statistic, Value};
@@ -7,7 +7,7 @@ use super::statistic::StatisticFlags;
 use crate::array::{Array, Data, Dtype, Exact, Kind, Scalar, zeros};
 use crate::device::Device;
 use crate::input::Input;
-use crate::integers::{self, Levels, Whole};
+use crate::integers::{Whole, notice_lost_digits};
 use crate::output::Output;
 
 /// A type that the library takes, and in whose mean it can scale.
@@ -35,31 +35,55 @@ pub struct Call<'a, T, O> {
     pub statistic: Statistic,
     pub min_count: Option<usize>,
     pub samples: &'a [T],
+    pub missing: Option<T>,
+    pub mask: Option<&'a [bool]>,
     pub constant: Option<T>,
+    /// Whether the results are followed by the deviation of each.
+    pub has_deviations: bool,
     pub results: &'a mut [O],
     pub counts: Option<&'a mut [u32]>,
 }
+
+/// Runs a builder of the library on the samples of a [`Call`], which have this shape.
+macro_rules! run_call {
+    ($operation:expr, $call:ident, $shape:expr) => {{
+        let operation = $operation
+            .with_some($call.min_count, |operation, least| operation.min_count(least))
+            .with_some($call.missing, |operation, value| operation.missing(value));
+        let Call { samples, results, counts, .. } = $call;
+        match $call.mask {
+            Some(mask) => operation.masked().run_into(samples, mask, $shape, results, counts),
+            None => operation.run_into(samples, $shape, results, counts),
+        }
+    }};
+}
+pub(super) use run_call;
 
 pub struct Average<'a, P> {
     pub device: &'a Device,
     pub flags: &'a StatisticFlags,
     pub operation: &'a P,
+    /// As [`Input::missing`].
+    pub missing: Option<Exact>,
     /// Of the results.
     pub len: usize,
     /// Those of the last run, if they are wanted.
     pub counts: Option<Vec<u32>>,
+    /// Likewise. They are floats, whatever the results are.
+    pub deviations: Option<Data>,
 }
 
 /// All of a command that has one input and one result, of this shape.
 pub fn write_average(
     operation: &impl Operation,
     flags: &StatisticFlags,
-    Input { array: samples, origin, .. }: &Input,
+    &Input { array: ref samples, ref origin, missing, .. }: &Input,
     reaches_past_edges: bool,
     (mut output, shape): (Output, Vec<usize>),
 ) -> Result<()> {
     let len = shape.iter().fold(1, |len: usize, &side| len.saturating_mul(side));
-    let mut average = Average { device: &Device::open()?, flags, operation, len, counts: None };
+    let (device, counts, deviations) = (&Device::open()?, None, None);
+    let mut average = Average { device, flags, operation, missing, len, counts, deviations };
     let own = samples.data.dtype().mean();
     if let Some(constant) = operation.constant() {
         let is_finite = |dtype: Dtype| f64::nearest(dtype.nearest(constant)).is_finite();
@@ -69,7 +93,7 @@ pub fn write_average(
         );
     }
     let results = output.round_once(own, origin, |asked| average.of(samples, asked))?;
-    flags.explain_nan(&results.data, || reaches_past_edges || samples.data.has_nan());
+    flags.explain_nan(&results.data, || reaches_past_edges || samples.has_gaps(missing));
     output.write(Array { shape, ..results }, origin)
 }
 
@@ -79,7 +103,9 @@ impl<P: Operation> Average<'_, P> {
         if let Some(results) = self.of_whole_numbers(samples, asked)? {
             return Ok(results);
         }
-        samples.notice_lost_digits();
+        if samples.first_long().is_some() {
+            notice_lost_digits(samples.exact().filter(|&sample| Some(sample) != self.missing));
+        }
         match samples.data.dtype() {
             Dtype::U8 => self.floats::<u8>(samples, asked),
             Dtype::U16 => self.floats::<u16>(samples, asked),
@@ -102,33 +128,39 @@ impl<P: Operation> Average<'_, P> {
         Ok(Some(match (samples.data.dtype(), asked) {
             // Too narrow to lose a digit in `f64`.
             (Dtype::F16 | Dtype::F32, _) => return Ok(None),
-            _ if whole.has_gaps => return self.with_gaps(samples, asked),
-            (Dtype::U8, Dtype::U8) => self.integers::<u8>(samples),
-            (Dtype::U16, Dtype::U16) => self.integers::<u16>(samples),
+            (Dtype::U8, Dtype::U8) => self.only_integers::<u8>(samples),
+            (Dtype::U16, Dtype::U16) => self.only_integers::<u16>(samples),
             _ if whole.fits(Dtype::I64) => self.long::<i64>(samples, asked),
             _ => self.long::<u64>(samples, asked),
         }?))
     }
 
     fn floats<T: Sample>(&mut self, samples: &Array, asked: Dtype) -> Result<Array> {
-        let (samples, constant) = (samples.values::<T>(), self.operation.constant());
         let data = match asked {
-            Dtype::F32 => Data::F32(self.run(&samples, constant)?),
-            _ => Data::F64(self.run(&samples, constant)?),
+            Dtype::F32 => Data::F32(self.run::<T, _>(samples)?),
+            _ => Data::F64(self.run::<T, _>(samples)?),
         };
         Ok(Array::new([self.len], data))
     }
 
     fn integers<T: Sample + Rounded<T>>(&mut self, samples: &Array) -> Result<Array> {
-        self.count()?;
-        let results: Vec<T> = self.run(&samples.values::<T>(), self.operation.constant())?;
+        self.counts = Some(zeros(self.len)?);
+        let results = self.run::<T, T>(samples)?;
         Ok(with_nan(Array::new([self.len], results), self.counts.as_deref().unwrap_or_default()))
+    }
+
+    /// Deviations would lose their fractions beside integer results, so they take a run of their own.
+    fn only_integers<T: Sample + Rounded<T>>(&mut self, samples: &Array) -> Result<Array> {
+        if self.deviations.is_some() {
+            self.floats::<T>(samples, samples.data.dtype().mean())?;
+        }
+        self.integers::<T>(samples)
     }
 
     /// A result that is too long for the fractions of `f64` also gets all its digits.
     fn long<T: Sample + Rounded<T>>(&mut self, samples: &Array, asked: Dtype) -> Result<Array> {
         if asked.kind() != Kind::Float {
-            return self.integers::<T>(samples);
+            return self.only_integers::<T>(samples);
         }
         let mut results = self.floats::<T>(samples, asked)?;
         if asked != Dtype::F32 {
@@ -137,66 +169,33 @@ impl<P: Operation> Average<'_, P> {
         Ok(results)
     }
 
-    /// Only floats can be missing. So the steps from each level to the next are cut into digits, and
-    /// each digit's running total stands in for the samples. It keeps their order, so the same ones
-    /// are trimmed, and is so small that a mean gives back its exact total.
-    fn with_gaps(&mut self, samples: &Array, asked: Dtype) -> Result<Option<Array>> {
-        let (constant, statistic) = (self.operation.constant(), self.flags.statistic());
-        let levels = Levels::of(samples.exact().chain(constant));
-        let most_kept = samples.data.len().max(u16::MAX.into());
-        let bits = 49u32.saturating_sub(levels.0.len().max(1).ilog2() + most_kept.ilog2());
-        // Clipping depends on more than the order.
-        if bits == 0 || matches!(statistic, Statistic::SigmaClippedMean { .. }) {
-            return Ok(None);
-        }
-        let lowest = levels.0.first().copied().unwrap_or(0);
-        let steps = Vec::from_iter(levels.0.windows(2).map(|pair| pair[1] - pair[0]));
-        let highest_bit = steps.iter().max().map_or(0, |step| step.ilog2());
-        let divisor = |count| if statistic == Statistic::Median && count > 0 { 2 } else { count };
-
-        self.count()?;
-        let mut totals = zeros::<i128>(self.len)?;
-        for shift in (0..=highest_bit).step_by(bits as usize) {
-            let mut heights = vec![0.0];
-            for (at, step) in steps.iter().enumerate() {
-                heights.push(heights[at] + ((step >> shift) % (1 << bits)) as f64);
-            }
-            let height = |number| levels.position(number).map_or(f64::NAN, |at| heights[at]);
-            let stand_ins = Vec::from_iter(samples.exact().map(height));
-            let means: Vec<f64> = self.run(&stand_ins, constant.map(height).map(Exact::Float))?;
-            let counted = means.iter().zip(self.counts.iter().flatten());
-            for (total, (mean, &count)) in totals.iter_mut().zip(counted) {
-                *total += ((mean * f64::from(divisor(count))).round() as i128) << shift;
-            }
-        }
-        Ok(Some(integers::means(self.len, asked, |at| {
-            let divisor = divisor(self.counts.as_ref()?[at]);
-            Some((totals[at] + lowest * i128::from(divisor), divisor))
-        })))
-    }
-
-    fn count(&mut self) -> Result<()> {
-        self.counts = Some(zeros(self.len)?);
-        Ok(())
-    }
-
-    fn run<T: Sample, O: Rounded<T>>(
-        &mut self,
-        samples: &[T],
-        constant: Option<Exact>,
-    ) -> Result<Vec<O>> {
-        let mut results = zeros(self.len)?;
+    fn run<T: Sample, O: Rounded<T> + Scalar>(&mut self, samples: &Array) -> Result<Vec<O>> {
+        let has_deviations = self.deviations.is_some() && O::KIND == Kind::Float;
+        let mut results = zeros(self.len.saturating_mul(1 + usize::from(has_deviations)))?;
+        // As `T`, the gaps could not be told from other samples.
+        let needs_mask = match T::KIND {
+            Kind::Float => self.missing.is_some_and(Exact::is_long),
+            _ => samples.data.has_nan(),
+        };
+        let mask = needs_mask.then(|| samples.gaps(self.missing));
+        let missing = self.missing.filter(|value| !needs_mask && value.fits(T::DTYPE));
         // The library refuses an edge whose constant is left out here.
-        let constant = constant.filter(|value| T::KIND == Kind::Float || value.fits(T::DTYPE));
+        let is_held = |value: &Exact| T::KIND == Kind::Float || value.fits(T::DTYPE);
         self.operation.run(Call {
             device: self.device,
             statistic: self.flags.statistic(),
             min_count: self.flags.min_count,
-            samples,
-            constant: constant.map(T::nearest),
+            samples: &samples.values::<T>(),
+            missing: missing.map(T::nearest),
+            mask: mask.as_deref(),
+            constant: self.operation.constant().filter(is_held).map(T::nearest),
+            has_deviations,
             results: &mut results,
             counts: self.counts.as_deref_mut(),
         })?;
+        if has_deviations {
+            self.deviations = Some(results.split_off(self.len).into());
+        }
         Ok(results)
     }
 }

@@ -4,8 +4,10 @@ mod argsort;
 mod average;
 mod axis;
 mod builder;
+mod clip;
 mod devices;
 mod earlier;
+mod edge;
 mod filter;
 mod groups;
 mod index_sum;
@@ -18,6 +20,7 @@ mod sort;
 mod stack;
 mod statistic;
 mod top_k;
+mod window;
 
 use anyhow::Result;
 
@@ -37,11 +40,11 @@ pub enum Command {
     IndexSum(index_sum::Arguments),
     /// Reduce each segment of the values to one result
     Segments(segments::Arguments),
-    /// Combine a stack of frames into one, by a robust average
+    /// Combine a stack of frames into one, by a robust statistic
     Stack(stack::Arguments),
-    /// Take a robust average of a window that slides along an axis
+    /// Take a robust statistic of a window that slides along an axis
     Rolling(rolling::Arguments),
-    /// Take a robust average of the window around each pixel
+    /// Take a robust statistic of the window around each pixel or voxel
     Filter(filter::Arguments),
 }
 

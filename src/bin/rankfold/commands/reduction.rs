@@ -73,16 +73,17 @@ impl ReductionFlags {
         let may_be_whole =
             inputs().all(|input| input.origin.is_text || input.array.data.kind() != Kind::Float);
         let groups = Groups { device: Device::open()?, by, shape: &shape, skip_missing };
+        let values = values.into_marked();
         if op == Op::Count {
-            let counts = count(&groups, &values.array, earlier)?;
+            let counts = count(&groups, &values, earlier)?;
             output.widen(Dtype::U32, &counts, &origin);
             return output.write(Array { shape, ..counts }, &origin);
         }
 
-        let has_missing = values.array.data.has_nan();
+        let has_missing = values.data.has_nan();
         let lasting = Vec::from_iter(earlier.iter().flat_map(|bins| lasting(op, &bins.array)));
-        earlier.iter().for_each(|bins| notice_narrow_ends(op, bins, &values.array));
-        let values = earlier.into_iter().fold(values.array, |all, more| all.join(more.array));
+        earlier.iter().for_each(|bins| notice_narrow_ends(op, bins, &values));
+        let values = earlier.into_iter().fold(values, |all, more| all.join(more.array));
         let whole = may_be_whole.then(|| Whole::of(&values)).flatten();
         let asked = output.dtype();
         let reduction = Reduction { op, groups, values, kind, own, is_text: origin.is_text, asked };

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rankfold::{RollingOf, Rounded, Shape};
 
-use super::average::{Call, Operation, Sample, write_average};
+use super::average::{Call, Operation, Sample, run_call, write_average};
 use super::axis::AxisFlag;
 use super::builder::Builder;
-use super::statistic::{self, EDGE_HELP, EdgeFlag, STATISTIC, StatisticFlags};
+use super::edge::{self, EDGE_HELP, EdgeFlag};
+use super::statistic::{STATISTIC, StatisticFlags};
 use crate::array::Exact;
 use crate::input::TextFlags;
+use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
 
@@ -19,6 +21,7 @@ use crate::terminal;
     mut_group(STATISTIC, |group| group.required(true)),
     after_help = "Examples:\n  \
         rankfold rolling prices.csv --column close --window 31 --center --trim 0.1 -o smooth.csv\n  \
+        rankfold rolling latency.npy --window 1000 --quantile 0.99 --missing -1 -o slowest.npy\n  \
         rankfold rolling video.tif --axis 0 --window 9 --median --min-count 1 -o steady.tif"
 )]
 pub struct Arguments {
@@ -33,7 +36,7 @@ pub struct Arguments {
     /// Centre the window on its result, rather than end it there
     #[arg(long)]
     center: bool,
-    #[arg(long, value_name = "E", value_parser = statistic::edge, default_value = "missing", help = EDGE_HELP)]
+    #[arg(long, value_name = "E", value_parser = edge::parse, default_value = "missing", help = EDGE_HELP)]
     edge: EdgeFlag,
     #[command(flatten)]
     statistic: StatisticFlags,
@@ -41,13 +44,16 @@ pub struct Arguments {
     output: OutputFlags,
     #[command(flatten)]
     text: TextFlags,
+    #[command(flatten)]
+    missing: MissingFlag,
 }
 
 struct Windows<'a>(&'a Arguments, Shape);
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    arguments.edge = arguments.edge.where_missing_is(arguments.missing.value);
     let output = arguments.output.open()?;
-    let input = arguments.text.read(&arguments.input)?;
+    let input = arguments.missing.apply(arguments.text.read(&arguments.input)?);
     let dimensions = input.array.shape.clone();
     let windows = Windows(&arguments, Shape::along(&dimensions, arguments.axis.of(&input)?)?);
     let reaches_past = arguments.edge.reaches_past(arguments.window);
@@ -58,13 +64,12 @@ impl Operation for Windows<'_> {
     fn run<T: Sample, O: Rounded<T>>(&self, call: Call<T, O>) -> Result<()> {
         let &Self(arguments, shape) = self;
         call.device.compute(|gpu| {
-            RollingOf::new(gpu, arguments.window, call.statistic)
+            let rolling = RollingOf::new(gpu, arguments.window, call.statistic)
                 .edge(arguments.edge.edge)
                 .with_some(call.constant, RollingOf::constant)
                 .with_if(arguments.center, RollingOf::centered)
-                .with_some(call.min_count, RollingOf::min_count)
-                .on_progress(terminal::show_progress)
-                .run_into(call.samples, shape, call.results, call.counts)
+                .on_progress(terminal::show_progress);
+            run_call!(rolling, call, shape)
         })
     }
 

@@ -13,6 +13,7 @@ use super::reduction::ReductionFlags;
 use super::statistic::{STATISTIC, StatisticFlags};
 use crate::array::zeros;
 use crate::input::TextFlags;
+use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
 
@@ -22,6 +23,7 @@ const BATCH_SAMPLES: usize = 1 << 20;
 #[derive(clap::Args)]
 #[command(mut_group(STATISTIC, |group| group.conflicts_with_all(["op", "skip_missing"])), after_help = "Examples:\n  \
         rankfold segments offsets.npy prices.npy --op max -o highest.npy\n  \
+        rankfold segments visits.npy flux.npy --sigma-clip 3 --spread mad --rounds all\n  \
         rankfold segments days.txt readings.csv --column ozone --median --min-count 1")]
 pub struct Arguments {
     /// Where each segment starts, and then where the last one ends
@@ -36,6 +38,8 @@ pub struct Arguments {
     output: OutputFlags,
     #[command(flatten)]
     text: TextFlags,
+    #[command(flatten)]
+    missing: MissingFlag,
 }
 
 /// The segments of each of `width` columns.
@@ -47,6 +51,7 @@ struct Columns<'a> {
 pub fn run(arguments: Arguments) -> Result<()> {
     let output = arguments.output.open()?;
     let (offsets, values) = arguments.text.read_pair(&arguments.offsets, &arguments.values)?;
+    let values = arguments.missing.apply(values);
     let shape = &offsets.array.shape;
     ensure!(shape.len() == 1, "{} has shape {shape:?}, but offsets have one axis", offsets.name);
     let Some((&rows, row)) = values.array.shape.split_first() else {
@@ -63,6 +68,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
             values.name,
             values.array.shape
         );
+        // No clip can reject one of two.
+        let lens = offsets.windows(2).map(|ends| ends[1].saturating_sub(ends[0]) as usize);
+        if let Some(shortest) = lens.filter(|&len| len > 2).min() {
+            arguments.statistic.clip.warn_if_too_few(shortest, "samples in each segment");
+        }
         let columns = Columns { offsets, width };
         return write_average(&columns, &arguments.statistic, &values, false, (output, shape(row)));
     }
@@ -74,16 +84,25 @@ impl Operation for Columns<'_> {
     /// Many columns go into one call, laid end to end, since a frame has a column for each pixel.
     fn run<T: Sample, O: Rounded<T>>(&self, mut call: Call<T, O>) -> Result<()> {
         let &Self { offsets, width } = self;
-        let run =
-            |offsets: &[u32], samples: &[T], results: &mut [O], counts: Option<&mut [u32]>| {
-                call.device.compute(|gpu| {
-                    SegmentStatisticOf::new(gpu, call.statistic)
-                        .with_some(call.min_count, SegmentStatisticOf::min_count)
-                        .run_into(offsets, samples, results, counts)
-                })
-            };
+        let run = |offsets: &[u32],
+                   samples: &[T],
+                   mask: Option<&[bool]>,
+                   results: &mut [O],
+                   counts: Option<&mut [u32]>| {
+            call.device.compute(|gpu| {
+                let segments = SegmentStatisticOf::new(gpu, call.statistic)
+                    .with_some(call.min_count, SegmentStatisticOf::min_count)
+                    .with_some(call.missing, SegmentStatisticOf::missing);
+                match mask {
+                    Some(mask) => {
+                        segments.masked().run_into(offsets, samples, mask, results, counts)
+                    }
+                    None => segments.run_into(offsets, samples, results, counts),
+                }
+            })
+        };
         if width == 1 || offsets.len() < 2 {
-            return run(offsets, call.samples, call.results, call.counts);
+            return run(offsets, call.samples, call.mask, call.results, call.counts);
         }
         let len = call.samples.len() / width;
         let batch = (BATCH_SAMPLES / len.max(offsets.len())).max(1);
@@ -93,7 +112,9 @@ impl Operation for Columns<'_> {
             let shifted = |at: usize| offsets.iter().map(move |offset| offset + (at * len) as u32);
             let joined = Vec::from_iter((0..columns.len()).flat_map(shifted));
             let (mut results, mut counts) = (zeros(joined.len() - 1)?, zeros(joined.len() - 1)?);
-            run(&joined, &self.gather(call.samples, columns), &mut results, Some(&mut counts))?;
+            let mask = call.mask.map(|mask| self.gather(mask, columns.clone()));
+            let samples = self.gather(call.samples, columns);
+            run(&joined, &samples, mask.as_deref(), &mut results, Some(&mut counts))?;
             self.scatter(&results, first, call.results);
             call.counts.iter_mut().for_each(|all| self.scatter(&counts, first, all));
         }

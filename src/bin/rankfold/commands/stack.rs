@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use rankfold::{Rounded, Shape, StackOf};
+use rankfold::{Measure, Rounded, Shape, StackOf};
 
-use super::average::{Average, Call, Operation, Sample};
+use super::average::{Average, Call, Operation, Sample, run_call};
 use super::builder::Builder;
 use super::statistic::{STATISTIC, StatisticFlags};
-use crate::array::{Array, Dtype, axis_of, zeros};
+use crate::array::{Array, Data, Dtype, Exact, axis_of, zeros};
 use crate::device::Device;
 use crate::formats::{Body, Origin, Pixels};
 use crate::frames::Frames;
 use crate::input::{Input, Opened, TextFlags};
+use crate::missing::MissingFlag;
 use crate::output::{Output, OutputFlags, write_together};
 use crate::terminal;
 use crate::timing::Stage;
@@ -24,7 +25,8 @@ const SMALLEST_BANDED_FRAME: usize = 4096;
 #[command(
     mut_group(STATISTIC, |group| group.required(true)),
     after_help = "Examples:\n  \
-        rankfold stack frames/*.fits --sigma-clip 3 -o sky.fits --counts kept.fits\n  \
+        rankfold stack frames/*.fits --sigma-clip 3 --spread mad -o sky.fits --counts kept.fits\n  \
+        rankfold stack aligned/*.fits --trim 0.2 --weights exposures.txt --missing 0 --min-count 1 -o sky.fits\n  \
         rankfold stack video.tif --median -o background.png\n  \
         rankfold stack times.csv --column seconds --trim 0.1"
 )]
@@ -38,18 +40,26 @@ pub struct Arguments {
     /// Also write how many samples each result stands for
     #[arg(long, value_name = "FILE")]
     counts: Option<PathBuf>,
+    /// Also write the standard deviation of those samples
+    #[arg(long, value_name = "FILE")]
+    deviation: Option<PathBuf>,
     /// A file with a number for each frame, by which it is multiplied
     #[arg(long, value_name = "FILE")]
     scale: Option<PathBuf>,
     /// A file with a number for each frame, which is added after any scale
     #[arg(long, value_name = "FILE")]
     offset: Option<PathBuf>,
+    /// A file with a number for each frame, by which it is weighed in a mean of what is kept
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     #[command(flatten)]
     statistic: StatisticFlags,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     text: TextFlags,
+    #[command(flatten)]
+    missing: MissingFlag,
 }
 
 enum Source {
@@ -63,8 +73,11 @@ struct Stacking<'a> {
     statistic: &'a StatisticFlags,
     scale: Option<Array>,
     offset: Option<Array>,
+    weights: Option<Array>,
+    missing: Option<Exact>,
     device: Device,
     counts: Option<Vec<u32>>,
+    deviations: Option<Vec<Data>>,
     lacks_samples: bool,
 }
 
@@ -72,13 +85,16 @@ struct Stacking<'a> {
 struct Stacks<'a>(&'a Stacking<'a>, Shape, bool);
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (mut output, counts_output) = arguments.output.open_with(arguments.counts.as_deref())?;
-    for output in [&output].into_iter().chain(&counts_output) {
+    let (mut output, others) =
+        arguments.output.open_with([&arguments.counts, &arguments.deviation])?;
+    for output in others.iter().flatten().chain([&output]) {
         check_is_no_frame(output, &arguments.inputs)?;
     }
+    let [counts_output, mut deviation_output] = others;
     terminal::show_activity("reading");
     let source = Stage::Reading.measure(|| Source::open(&arguments))?;
     let (depth, dimensions, origin) = source.describe();
+    arguments.statistic.clip.warn_if_too_few(depth, "frames");
 
     let for_each_frame = |path: &Option<PathBuf>| {
         path.as_deref().map(|path| read_numbers(&arguments.text, path, depth)).transpose()
@@ -87,23 +103,35 @@ pub fn run(arguments: Arguments) -> Result<()> {
         statistic: &arguments.statistic,
         scale: for_each_frame(&arguments.scale)?,
         offset: for_each_frame(&arguments.offset)?,
+        weights: for_each_frame(&arguments.weights)?,
+        missing: source.missing(),
         device: Device::open()?,
         counts: counts_output.is_some().then(Vec::new),
+        deviations: deviation_output.is_some().then(Vec::new),
         lacks_samples: false,
     };
     let results =
         output.round_once(source.dtype().mean(), &origin, |asked| stacking.run(&source, asked))?;
     arguments.statistic.explain_nan(&results.data, || stacking.lacks_samples);
     let counts = stacking.counts.map(|counts| Array::new(dimensions.clone(), counts));
-    let results = (output, Array { shape: dimensions, ..results });
-    write_together([results].into_iter().chain(counts_output.zip(counts)), &origin)
+    let deviations = stacking.deviations.map(|bands| {
+        let all = bands.into_iter().map(|band| Array::new([band.len()], band)).reduce(Array::join);
+        Array::new(dimensions.clone(), all.map_or(Data::F32(Vec::new()), |all| all.data))
+    });
+    if let Some(deviation_output) = &mut deviation_output {
+        let wide = output.dtype().filter(|&dtype| dtype == Dtype::F64);
+        deviation_output.store_as(wide.unwrap_or(Dtype::F32), &origin);
+    }
+    let results = [(output, Array { shape: dimensions, ..results })].into_iter();
+    let all = results.chain(counts_output.zip(counts)).chain(deviation_output.zip(deviations));
+    write_together(all, &origin)
 }
 
 impl Source {
-    fn open(Arguments { inputs, axis, text, .. }: &Arguments) -> Result<Self> {
+    fn open(Arguments { inputs, axis, text, missing, .. }: &Arguments) -> Result<Self> {
         let [path] = &inputs[..] else {
             ensure!(*axis == 0, "several files are the frames themselves, so --axis must be 0");
-            return Frames::of_files(inputs, text).map(Self::Banded);
+            return Frames::of_files(inputs, text, missing).map(Self::Banded);
         };
         let opened = Opened::new(path, text.choices(path)?)?;
         let contents = &opened.contents;
@@ -119,8 +147,8 @@ impl Source {
         let is_large = contents.shape[0] > 0
             && contents.shape[1..].iter().product::<usize>() >= SMALLEST_BANDED_FRAME;
         Ok(match contents.body {
-            Body::Raw(_) if axis == 0 && is_large => Self::Banded(Frames::of_cube(opened)),
-            _ => Self::Whole(opened.load()?, axis),
+            Body::Raw(_) if axis == 0 && is_large => Self::Banded(Frames::of_cube(opened, missing)),
+            _ => Self::Whole(missing.apply(opened.load()?), axis),
         })
     }
 
@@ -128,6 +156,13 @@ impl Source {
         match self {
             Self::Banded(frames) => frames.dtype(),
             Self::Whole(input, _) => input.array.data.dtype(),
+        }
+    }
+
+    fn missing(&self) -> Option<Exact> {
+        match self {
+            Self::Banded(frames) => frames.missing(),
+            Self::Whole(input, _) => input.missing,
         }
     }
 
@@ -153,6 +188,7 @@ impl Source {
 impl Stacking<'_> {
     fn run(&mut self, source: &Source, asked: Dtype) -> Result<Array> {
         self.counts.iter_mut().for_each(Vec::clear);
+        self.deviations.iter_mut().for_each(Vec::clear);
         let frames = match source {
             Source::Banded(frames) => frames,
             Source::Whole(Input { array, .. }, axis) => {
@@ -179,28 +215,38 @@ impl Stacking<'_> {
     ) -> Result<Array> {
         let (operation, len) = (&Stacks(self, shape, is_all), shape.lines());
         let counts = self.counts.is_some().then(|| zeros(len)).transpose()?;
-        let mut average =
-            Average { device: &self.device, flags: self.statistic, operation, len, counts };
+        let deviations = self.deviations.is_some().then(|| Data::F32(Vec::new()));
+        let (device, flags, missing) = (&self.device, self.statistic, self.missing);
+        let mut average = Average { device, flags, operation, missing, len, counts, deviations };
         let results = average.of(samples, asked)?;
-        if let (Some(more), Some(counts)) = (average.counts, &mut self.counts) {
+        let Average { counts, deviations, .. } = average;
+        if let (Some(more), Some(counts)) = (counts, &mut self.counts) {
             counts.extend(more);
         }
-        self.lacks_samples = self.lacks_samples || results.data.has_nan() && samples.data.has_nan();
+        if let Some(bands) = &mut self.deviations {
+            bands.extend(deviations);
+        }
+        self.lacks_samples =
+            self.lacks_samples || results.data.has_nan() && samples.has_gaps(missing);
         Ok(results)
     }
 }
 
 impl Operation for Stacks<'_> {
     fn run<T: Sample, O: Rounded<T>>(&self, call: Call<T, O>) -> Result<()> {
-        let &Self(Stacking { scale, offset, .. }, shape, shows_progress) = self;
+        let &Self(Stacking { scale, offset, weights, .. }, shape, shows_progress) = self;
         let [scale, offset] = [scale, offset].map(|numbers| numbers.as_ref().map(Array::values));
+        let weights = weights.as_ref().map(Array::values);
         call.device.compute(|gpu| {
-            StackOf::<T, O>::new(gpu, call.statistic)
-                .with_some(call.min_count, StackOf::min_count)
+            let stack = StackOf::<T, O>::new(gpu, call.statistic)
                 .with_some(scale.as_deref(), StackOf::scale)
                 .with_some(offset.as_deref(), StackOf::offset)
-                .with_if(shows_progress, |stack| stack.on_progress(terminal::show_progress))
-                .run_into(call.samples, shape, call.results, call.counts)
+                .with_some(weights.as_deref(), StackOf::weights)
+                .with_if(call.has_deviations, |stack| {
+                    stack.measures(&[Measure::Statistic, Measure::Deviation])
+                })
+                .with_if(shows_progress, |stack| stack.on_progress(terminal::show_progress));
+            run_call!(stack, call, shape)
         })
     }
 

@@ -1,10 +1,11 @@
-//! The flags that choose a trimmed statistic and an edge.
+//! The flags that choose a statistic.
 
 use std::str::FromStr;
 
 use clap::ArgGroup;
-use rankfold::{Edge, Statistic, Trim};
+use rankfold::{QuantileMethod, Statistic, Trim};
 
+use super::clip::ClipFlags;
 use crate::array::{Data, Exact};
 use crate::terminal;
 
@@ -14,7 +15,7 @@ pub const STATISTIC: &str = "statistic";
 #[derive(clap::Args)]
 #[command(
     next_help_heading = "Statistic",
-    group = ArgGroup::new(STATISTIC).args(["trim", "drop", "median", "sigma_clip"]),
+    group = ArgGroup::new(STATISTIC).args(["trim", "drop", "median", "quantile", "mad", "sigma_clip"]),
     group = ArgGroup::new("cut").args(["trim", "drop"])
 )]
 pub struct StatisticFlags {
@@ -25,32 +26,59 @@ pub struct StatisticFlags {
     #[arg(long, value_name = "N[,N]", value_parser = ends::<usize>)]
     drop: Option<[usize; 2]>,
     /// Count each cut sample as the nearest kept one
-    #[arg(long, requires = "cut", conflicts_with_all = ["median", "sigma_clip"])]
+    #[arg(long, requires = "cut", conflicts_with_all = ["median", "quantile", "mad", "sigma_clip"])]
     winsorize: bool,
     /// The median
     #[arg(long)]
     median: bool,
-    /// The mean after clipping at this many standard deviations from the median (stack only)
-    #[arg(long, value_name = "S[,S]", value_parser = ends::<f64>, allow_negative_numbers = true)]
-    sigma_clip: Option<[f64; 2]>,
-    /// Give NaN where fewer samples are present; 1 leaves NaN out [default: all of them]
+    /// The quantile at this fraction, from 0 to 1
+    #[arg(long, value_name = "Q", allow_negative_numbers = true)]
+    quantile: Option<f64>,
+    /// What a quantile takes between two samples, as in numpy [default: linear]
+    #[arg(long, value_enum, value_name = "M", requires = "quantile", conflicts_with_all = ["cut", "median", "mad", "sigma_clip"])]
+    method: Option<Method>,
+    /// The median of the distances from the median, unscaled
+    #[arg(long)]
+    mad: bool,
+    #[command(flatten)]
+    pub clip: ClipFlags,
+    /// Give NaN where fewer samples are present; 1 leaves missing ones out [default: all of them]
     #[arg(long, value_name = "N", requires = STATISTIC)]
     pub min_count: Option<usize>,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Method {
+    Linear,
+    Lower,
+    Higher,
+    Nearest,
+    Midpoint,
+}
+
 impl StatisticFlags {
     pub fn is_given(&self) -> bool {
-        self.median || self.trim.is_some() || self.drop.is_some() || self.sigma_clip.is_some()
+        self.median || self.other_than_median().is_some()
     }
 
     pub fn statistic(&self) -> Statistic {
-        let trim = match (self.trim, self.drop, self.sigma_clip) {
-            (Some([low, high]), ..) => Trim::fractions(low, high),
-            (_, Some([low, high]), _) => Trim::counts(low, high),
-            (.., Some([low, high])) => return Statistic::sigma_clip(low, high),
-            (None, None, None) => return Statistic::Median,
+        self.other_than_median().unwrap_or(Statistic::Median)
+    }
+
+    fn other_than_median(&self) -> Option<Statistic> {
+        let method = match self.method {
+            None | Some(Method::Linear) => QuantileMethod::Linear,
+            Some(Method::Lower) => QuantileMethod::Lower,
+            Some(Method::Higher) => QuantileMethod::Higher,
+            Some(Method::Nearest) => QuantileMethod::Nearest,
+            Some(Method::Midpoint) => QuantileMethod::Midpoint,
         };
-        if self.winsorize { Statistic::WinsorizedMean(trim) } else { Statistic::TrimmedMean(trim) }
+        let trim = (self.trim.map(|[low, high]| Trim::fractions(low, high)))
+            .or(self.drop.map(|[low, high]| Trim::counts(low, high)));
+        trim.map(if self.winsorize { Statistic::WinsorizedMean } else { Statistic::TrimmedMean })
+            .or(self.quantile.map(|q| Statistic::Quantile(q, method)))
+            .or(self.mad.then_some(Statistic::Mad))
+            .or(self.clip.clip().map(Statistic::from))
     }
 
     /// Gives a hint if results are NaN for want of samples, unless the user has asked for just that.
@@ -70,53 +98,9 @@ impl StatisticFlags {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct EdgeFlag {
-    pub edge: Edge,
-    /// That of [`Edge::Constant`], with all its digits.
-    pub constant: Option<Exact>,
-}
-
-impl EdgeFlag {
-    /// Whether windows of this many samples lack some at the edges.
-    pub fn reaches_past(self, window: usize) -> bool {
-        matches!(self.edge, Edge::Missing) && window > 1
-    }
-}
-
-/// One number for both, or two with `separator` between them.
-pub fn pair<T: FromStr<Err: ToString>>(text: &str, separator: &[char]) -> Result<[T; 2], String> {
+/// One number for both ends, or one for each.
+pub fn ends<T: FromStr<Err: ToString>>(text: &str) -> Result<[T; 2], String> {
     let parse = |part: &str| part.trim().parse().map_err(|error: T::Err| error.to_string());
-    let (first, second) = text.split_once(separator).unwrap_or((text, text));
-    Ok([parse(first)?, parse(second)?])
-}
-
-fn ends<T: FromStr<Err: ToString>>(text: &str) -> Result<[T; 2], String> {
-    pair(text, &[','])
-}
-
-pub const EDGE_HELP: &str =
-    "What lies past the edges: missing, symmetric, mirror, nearest, wrap or constant=V";
-
-pub fn edge(text: &str) -> Result<EdgeFlag, String> {
-    let mut constant = None;
-    let edge = match text {
-        "missing" => Edge::Missing,
-        "symmetric" => Edge::Symmetric,
-        "mirror" => Edge::Mirror,
-        "nearest" => Edge::Nearest,
-        "wrap" => Edge::Wrap,
-        "reflect" => {
-            return Err("it means `symmetric` in scipy.ndimage but `mirror` in numpy.pad; name one of those".into());
-        }
-        _ => {
-            let choices = "expected missing, symmetric, mirror, nearest, wrap or constant=V";
-            let number = text.strip_prefix("constant=").ok_or(choices)?;
-            let value: f64 = number.parse().map_err(|_| format!("`{number}` is not a number"))?;
-            let long = number.parse().ok().map(Exact::Integer).filter(|whole| whole.is_long());
-            constant = long.or(Some(Exact::Float(value)));
-            Edge::Constant(value as f32)
-        }
-    };
-    Ok(EdgeFlag { edge, constant })
+    let (low, high) = text.split_once(',').unwrap_or((text, text));
+    Ok([parse(low)?, parse(high)?])
 }

@@ -35,7 +35,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { keys, k, smallest, indices, output, text }: Arguments) -> Result<()> {
-    let (output, indices) = output.open_with(indices.as_deref())?;
+    let (output, [indices]) = output.open_with([&indices])?;
     let (input, axis, shape, restorer) = keys.read_to_move(&text)?;
     let (values, positions) = with_keys!(input.array.data.into_keys(), |keys| {
         let (values, positions) = device::compute(|gpu| {

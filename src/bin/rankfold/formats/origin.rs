@@ -1,6 +1,7 @@
 //! What a result inherits from the file that it was computed from.
 
 use super::fits::Card;
+use super::raw::Coding;
 
 #[derive(Clone, Default)]
 pub struct Origin {
@@ -8,6 +9,8 @@ pub struct Origin {
     pub eight_bit: bool,
     /// Then the file names no type for its numbers.
     pub is_text: bool,
+    /// How the numbers are stored, if that is as integers with a scale, a zero or a blank.
+    pub scaled: Option<Coding>,
     /// The cards of a FITS header that do not describe how its data is stored.
     pub cards: Vec<Card>,
     /// The header of a table.

@@ -48,6 +48,17 @@ impl Coding {
         Self { dtype, big_endian, flipped: false, scaling: None }
     }
 
+    /// The sample that `value` names, if a stored integer is scaled to it. They may differ in the last
+    /// digits, as 3 * 0.1 does from 0.3.
+    pub fn scaled_sample(self, value: Exact) -> Option<Exact> {
+        let (scaling, wide) = (self.scaling?, f64::nearest(value));
+        let steps = (wide - scaling.zero) / scaling.scale;
+        let stored = self.dtype.nearest(Exact::Float(steps.round()));
+        let sample = self.dtype.mean().nearest(Scaling { blank: None, ..scaling }.of()(stored));
+        let is_near = (steps - f64::nearest(stored)).abs() < 1e-6;
+        (is_near || sample == self.dtype.mean().nearest(value)).then_some(sample)
+    }
+
     /// Turns stored words into this machine's. The bytes must be aligned for the type.
     pub fn decode(self, bytes: &mut [u8]) {
         self.rewrite(bytes, true);
@@ -82,16 +93,21 @@ impl Coding {
 }
 
 impl Scaling {
-    fn apply<T: Scalar>(self, stored: &Data) -> Vec<T> {
+    /// From a stored value to the one that it stands for.
+    fn of(self) -> impl Fn(Exact) -> Exact + Copy {
         // Unsigned 64-bit values lie far from their zero, so it is added exactly.
         let shift = (self.scale == 1.0 && self.zero.abs() <= u64::MAX as f64)
             .then(|| Exact::Float(self.zero).whole())
             .flatten();
-        let scaled = |value| match (value, shift) {
+        move |value| match (value, shift) {
             (Exact::Integer(integer), _) if Some(integer) == self.blank => Exact::Float(f64::NAN),
             (Exact::Integer(integer), Some(shift)) => Exact::Integer(integer + shift),
             _ => Exact::Float(f64::nearest(value) * self.scale + self.zero),
-        };
+        }
+    }
+
+    fn apply<T: Scalar>(self, stored: &Data) -> Vec<T> {
+        let scaled = self.of();
         if stored.dtype() == Dtype::I64 {
             notice_lost_digits(stored.exact().map(scaled));
         }

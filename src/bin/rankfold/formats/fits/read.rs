@@ -32,9 +32,12 @@ pub fn open(path: &Path) -> Result<Contents> {
         );
         let is_image = matches!(header.text("XTENSION"), None | Some("IMAGE"));
         if is_image && !shape.is_empty() && !shape.contains(&0) {
-            let raw = Raw::new(path, start, &shape, coding(&header)?)?;
+            let coding = coding(&header)?;
+            let raw = Raw::new(path, start, &shape, coding)?;
             let mut contents = Contents::new(shape, Body::Raw(raw), Pixels::Grey);
             contents.origin.eight_bit = header.text("BITPIX") == Some("8");
+            contents.origin.scaled =
+                coding.scaling.and(Some(coding)).filter(|_| coding.dtype.kind() != Kind::Float);
             contents.origin.cards = carried(primary, header);
             return Ok(contents);
         }
