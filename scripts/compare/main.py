@@ -5,17 +5,23 @@ import sys
 import tempfile
 from pathlib import Path
 
+import clipping
 import formats
 import order
+import quantiles
 import sums
 import trim
 import wide
+import windows
 from checker import Checker
 
 FAMILIES = {
     "order": order.compare,
     "sums": sums.compare,
     "trim": trim.compare,
+    "quantiles": quantiles.compare,
+    "clipping": clipping.compare,
+    "windows": windows.compare,
     "wide": wide.compare,
     "formats": formats.compare,
 }

@@ -1,35 +1,15 @@
-"""stack, rolling, filter and segment statistics, against scipy, pandas and astropy."""
+"""stack, rolling, filter and segment statistics, against scipy and pandas."""
 
-import importlib
 import itertools
 import warnings
-from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from checker import Array, Checker
-
-# These ship without type annotations.
-astropy_stats: Any = importlib.import_module("astropy.stats")
-ndimage: Any = importlib.import_module("scipy.ndimage")
-pandas: Any = importlib.import_module("pandas")
-stats: Any = importlib.import_module("scipy.stats")
-
-NDIMAGE_MODES = {
-    "symmetric": "reflect",
-    "mirror": "mirror",
-    "nearest": "nearest",
-    "wrap": "wrap",
-    "constant=7": "constant",
-}
+from peers import NDIMAGE_MODES, agree, ndimage, pandas, spiky, stats, with_holes
 
 
-def agree(checker: Checker, name: str, actual: Array, expected: Array) -> None:
-    """These samples have so few digits that their totals in f64 are exact."""
-    checker.same(name, actual, expected.astype(np.float32))
-
-
-def compare_stack(checker: Checker, name: str, frames: Array, rng: np.random.Generator) -> None:
+def compare_stack(checker: Checker, name: str, frames: Array) -> None:
     wide = frames.astype(np.float64)
     for fraction, axis in [(0.1, 0), (0.29, 0), (0.35, -1)]:
         actual = checker.run("stack", frames, "--trim", fraction, "--axis", axis)
@@ -42,29 +22,6 @@ def compare_stack(checker: Checker, name: str, frames: Array, rng: np.random.Gen
     expected = np.asarray(stats.mstats.winsorize(corner, (0.25, 0.125), axis=0).mean(0))
     actual = checker.run("stack", frames, "--trim", "0.25,0.125", "--winsorize")[:10, :10]
     agree(checker, f"stack --winsorize of {name}", actual, expected)
-
-    compare_clipping(checker, name, frames, wide)
-    scale = (2.0 ** rng.integers(-1, 2, len(frames))).astype(np.float32)
-    offset = rng.random(len(frames), dtype=np.float32)
-    calibrated = frames * scale[:, None, None] + offset[:, None, None]
-    flags = ["--scale", scale, "--offset", offset]
-    compare_clipping(checker, f"{name}, calibrated", frames, calibrated.astype(np.float64), *flags)
-
-
-def compare_clipping(
-    checker: Checker, name: str, frames: Array, wide: Array, *flags: object
-) -> None:
-    counts_file = checker.scratch / "counts.npy"
-    actual = checker.run("stack", frames, "--sigma-clip", 3, "--counts", counts_file, *flags)
-    # A sample within rounding of a bound may fall on either side.
-    tight, loose = (astropy_stats.sigma_clip(wide, sigma, axis=0) for sigma in (2.99999, 3.00001))
-    clear = (tight.mask == loose.mask).all(0)
-    if clear.mean() < 0.95:
-        checker.report(f"stack --sigma-clip of {name}", "too many samples lie on a bound")
-    expected = tight.mean(0).filled(np.nan)[clear]
-    agree(checker, f"stack --sigma-clip of {name}", actual[clear], expected)
-    counts = tight.count(0).astype(np.uint32)
-    checker.same(f"stack --counts of {name}", np.load(counts_file)[clear], counts[clear])
 
     offsets = np.array([1, 4, len(frames) - 2])
     expected = np.array([np.median(frames[a:b], 0) for a, b in itertools.pairwise(offsets)])
@@ -117,18 +74,12 @@ def compare_holes(checker: Checker, name: str, depths: Array) -> None:
 
 
 def compare_generated(checker: Checker, rng: np.random.Generator) -> None:
-    def spiky(*shape: int) -> Array:
-        return (100 + 20 * rng.pareto(1.5, shape)).astype(np.float32)
-
-    def with_holes(samples: Array) -> Array:
-        return np.where(rng.random(samples.shape) < 0.01, np.float32(np.nan), samples)
-
-    compare_stack(checker, "generated floats", spiky(20, 30, 140), rng)
-    compare_stack(checker, "generated words", spiky(200, 12, 11).clip(0, 60_000).astype("u2"), rng)
-    compare_series(checker, "a generated series", with_holes(spiky(6000)))
+    compare_stack(checker, "generated floats", spiky(rng, 20, 30, 140))
+    compare_stack(checker, "generated words", spiky(rng, 200, 12, 11).clip(0, 60_000).astype("u2"))
+    compare_series(checker, "a generated series", with_holes(rng, spiky(rng, 6000)))
     colour = rng.integers(256, size=(40, 50, 3), dtype=np.uint8)
     compare_picture(checker, "a generated picture", colour, [3, 5, 7, 9, 15])
-    compare_holes(checker, "a generated depth image", with_holes(spiky(60, 70)))
+    compare_holes(checker, "a generated depth image", with_holes(rng, spiky(rng, 60, 70)))
 
 
 def compare(checker: Checker) -> None:
@@ -137,7 +88,7 @@ def compare(checker: Checker) -> None:
         warnings.filterwarnings("ignore", "All-NaN slice")
         compare_generated(checker, rng)
         if (frames := checker.real("stack_bulk_water_u8.npy")) is not None:
-            compare_stack(checker, "the microscope video", frames, rng)
+            compare_stack(checker, "the microscope video", frames)
         if (series := checker.real("series_tweets_f32.npy")) is not None:
             compare_series(checker, "the message counts", series)
         if (sky := checker.real("image_hubble_green_u8.npy")) is not None:

@@ -30,6 +30,17 @@ fn a_cube_is_read_frame_by_frame_at_its_own_width() {
     assert!(folder.load::<f32>("out.npy") == (vec![50, 100], middle));
 }
 
+#[test]
+fn one_stack_may_have_27_million_samples() {
+    let folder = Folder::new();
+    // Saving each number would take longer than the run.
+    let header =
+        format!("{:<117}\n", "{'descr': '<f4', 'fortran_order': False, 'shape': (27000000,)}");
+    let samples = [7f32, 1.0, 2.5].map(f32::to_le_bytes).concat().repeat(9_000_000);
+    folder.write("long.npy", [b"\x93NUMPY\x01\0\x76\0", header.as_bytes(), &samples].concat());
+    assert_eq!(folder.succeeds("stack long.npy --median").stdout, "2.5\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn there_may_be_more_frames_than_open_files() {

@@ -45,6 +45,10 @@ fn a_long_integer_matches_no_neighbour() {
         let arguments = format!("stack {input} --quantile 1 --missing {missing} --min-count 1");
         assert_prints(&folder, &[(&arguments, most)]);
     }
+    folder.write("rows.txt", "9007199254740993 NA\n7 9007199254740995");
+    folder.write("offsets.txt", "0 2");
+    let columns = "segments offsets.txt rows.txt --median --missing 7 --min-count 1";
+    assert_prints(&folder, &[(columns, "9007199254740993 9007199254740995")]);
 }
 
 #[test]

@@ -99,6 +99,10 @@ fn deviations_keep_their_fractions_beside_any_result() {
     }
     folder.succeeds(&format!("{command} --dtype f64"));
     assert_eq!(folder.load::<f64>("spread.npy").1, [0.5, 2.5]);
+
+    folder.save("huge.npy", &[2, 2], &[1e300, 1.0, -1e300, 1.0]);
+    let said = folder.succeeds("stack huge.npy --trim 0 -o out.npy --deviation spread.npy").stderr;
+    assert!(said.contains("spread.npy: f32 has too small a range"), "{said}");
 }
 
 #[test]

@@ -113,6 +113,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let results =
         output.round_once(source.dtype().mean(), &origin, |asked| stacking.run(&source, asked))?;
     arguments.statistic.explain_nan(&results.data, || stacking.lacks_samples);
+    // One that has overflowed `f32` is found in `f64`, so that storing it gets the usual notice.
+    if stacking.deviations.iter().flatten().any(Data::has_infinity) {
+        stacking.run(&source, Dtype::F64)?;
+    }
     let counts = stacking.counts.map(|counts| Array::new(dimensions.clone(), counts));
     let deviations = stacking.deviations.map(|bands| {
         let all = bands.into_iter().map(|band| Array::new([band.len()], band)).reduce(Array::join);
