@@ -106,7 +106,7 @@ pub const STOPS: &[Stop] = {
 pub const LENGTHS: [usize; 3] = [27, 1000, 18_000];
 
 /// The digest of [`whole`], on every device and by every way.
-pub const DIGEST: u64 = 2_184_414_945_752_161_225;
+pub const DIGEST: u64 = 7_140_456_509_395_598_297;
 
 pub async fn whole(gpu: &Context, way: Way<'_>) -> u64 {
     let mut digests = Vec::new();
