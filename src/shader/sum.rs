@@ -102,7 +102,7 @@ impl SumKernel {
                 .constant("MANY_CELLS", MANY_CELLS)
                 .constant("WORDS_A_BIT", total.words_a_bit());
             match total.frame() {
-                Some(frame) => frame.declare(source),
+                Some(frame) => frame.declare(source).flag("CARRIES_WAIT", false),
                 None => source.constant("WORDS", total.words()),
             }
         };

@@ -122,8 +122,11 @@ impl TrimKernel {
 
     pub(super) fn all() -> Vec<Self> {
         use Reading::{AnyType, FloatQuads, Floats, Integers, Scaled};
-        let mut all =
-            vec![Self::StackDoubts, Self::RankTiles, Self::WindowSlide(Slide::Folded, Held::AnyType)];
+        let mut all = vec![
+            Self::StackDoubts,
+            Self::RankTiles,
+            Self::WindowSlide(Slide::Folded, Held::AnyType),
+        ];
         for reading in [Integers, Floats, FloatQuads, Scaled, AnyType] {
             all.extend(Self::STACK_SLOTS.map(|slots| Self::StackNetwork { slots, reading }));
         }
@@ -147,7 +150,8 @@ impl TrimKernel {
                 Self::GatherTiles,
             ];
             all.extend(plain.map(|kernel| kernel(held)));
-            all.extend(Self::SELECT_SLOTS.map(|slots| Self::StackSelect { slots, held }));
+            let selected = &Self::SELECT_SLOTS[usize::from(held == Held::AsF32)..];
+            all.extend(selected.iter().map(|&slots| Self::StackSelect { slots, held }));
             all.extend(Self::WINDOW_SLOTS.map(|slots| Self::WindowNetwork { slots, held }));
             let slides = [Slide::Picks, Slide::Sums, Slide::Mad];
             all.extend(slides.map(|slide| Self::WindowSlide(slide, held)));
@@ -164,6 +168,7 @@ impl TrimKernel {
                 .declare(Source::new(path, self.threads()))
                 .flag("ANY_TYPE", held == Held::AnyType)
                 .flag("WHOLE_NUMBERS", has_integers)
+                .flag("CARRIES_WAIT", matches!(self, Self::WindowSlide(Slide::Sums, _)))
         };
         let in_blocks = |path, held| source(path, held).constant("BLOCK", Self::SET_BLOCK);
         let in_pieces = |path, held| source(path, held).constant("PIECE", Self::MOMENT_PIECE);
@@ -179,8 +184,12 @@ impl TrimKernel {
                     .flag("SCALED", reading == Reading::Scaled)
             }
             Self::StackClip { slots } => with_network("trim/stack_clip", slots),
-            Self::StackDoubts => source("trim/stack_doubts", Held::AsF32).constant("SLOTS", Self::MOMENT_PIECE),
-            Self::StackSort { slots } => with_network("trim/stack_sort", slots).constant("LEVELS", slots.ilog2() as usize),
+            Self::StackDoubts => {
+                source("trim/stack_doubts", Held::AsF32).constant("SLOTS", Self::MOMENT_PIECE)
+            }
+            Self::StackSort { slots } => {
+                with_network("trim/stack_sort", slots).constant("LEVELS", slots.ilog2() as usize)
+            }
             Self::StackSelect { slots, held } => source("trim/stack_select", held)
                 .constant("SLOTS", slots)
                 .constant("STACKS", Self::SELECT_STACKS)

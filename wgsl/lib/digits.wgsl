@@ -5,13 +5,17 @@
 
 // Four words follow the digits. They are no struct, since FXC cannot write to an array in one at a variable index.
 // A variable is zeroed when its function is entered, so give a rare sum in digits a function of its own.
-alias Digits = array<u32, DIGITS + 4u>;
+alias Digits = array<u32, DIGITS + 4u + u32(CARRIES_WAIT) * (DIGITS + 1u)>;
 // Only the digits from the first below the end can be other than zero.
 const FIRST_AT = DIGITS;
 const END_AT = DIGITS + 1u;
 const INFINITIES_AT = DIGITS + 2u;
 // For the importer to count in.
 const TERMS_AT = DIGITS + 3u;
+// Even a loop that no lane enters can count a turn towards a driver's limit. So in a kernel that adds very many numbers,
+// CARRIES_WAIT in further words, one for each digit, until the sum is read.
+const WAITING_END_AT = DIGITS + 4u;
+const WAITING_AT = DIGITS + 5u;
 
 // Signed amounts for a digit and the two above it.
 struct Amounts {
@@ -43,7 +47,13 @@ fn add_number(digits: ptr<function, Digits>, number: Number) {
         rest = with_carry(rest, carry(old, rest.x));
     }
     var digit = amounts.digit + 3u;
-    // Rare. The test keeps it from counting towards a driver's limit on loops.
+//#if CARRIES_WAIT
+    if rest.x != 0u {
+        (*digits)[WAITING_AT + digit] += rest.x;
+        (*digits)[WAITING_END_AT] = max((*digits)[WAITING_END_AT], digit + 1u);
+    }
+//#else
+    // Rare.
     if rest.x != 0u {
         for (; rest.x != 0u && digit < DIGITS; digit++) {
             let old = (*digits)[digit];
@@ -51,6 +61,7 @@ fn add_number(digits: ptr<function, Digits>, number: Number) {
             rest.x = carry(old, rest.x);
         }
     }
+//#endif
     // The array lies in memory, where a store costs more than a load.
     if (amounts.digit < (*digits)[FIRST_AT]) | (digit > (*digits)[END_AT]) { note_digits(digits, amounts.digit, digit); }
 }
@@ -66,6 +77,18 @@ fn add_long_number(digits: ptr<function, Digits>, number: Number) {
 
 // Its leading four digits are enough to be divided by a u32 and then rounded.
 fn number_of_digits(digits: ptr<function, Digits>) -> Number {
+//#if CARRIES_WAIT
+    var passed_on = 0u;
+    for (var digit = (*digits)[FIRST_AT]; (digit < (*digits)[WAITING_END_AT]) | (passed_on != 0u); digit++) {
+        let amount = (*digits)[WAITING_AT + digit] + passed_on;
+        let old = (*digits)[digit];
+        (*digits)[digit] = old + amount;
+        (*digits)[END_AT] = max((*digits)[END_AT], digit + 1u);
+        (*digits)[WAITING_AT + digit] = 0u;
+        passed_on = carry(old, amount);
+    }
+    (*digits)[WAITING_END_AT] = 0u;
+//#endif
     var end = max((*digits)[END_AT], 4u);
     while end > max((*digits)[FIRST_AT], 4u) && (*digits)[end - 1u] == 0u { end--; }
     // The highest of the other digits that is not zero has their sign.

@@ -137,10 +137,12 @@ impl<K: Key> Sorted<K> {
         let words = 2 * CUT_WORDS + (self.keys.len() / self.page_len).next_multiple_of(4);
         let (mut cut, mut rounds, mut is_new) = ([0; CUT_WORDS], 0, true);
         loop {
-            let bytes = pages.len() * self.page_len * size_of::<K>() + 4 * (words + self.nodes.len());
+            let bytes =
+                pages.len() * self.page_len * size_of::<K>() + 4 * (words + self.nodes.len());
             let what = "under this memory budget, the size in bytes of the pages of a long set";
             check_at_most(what, bytes, Budget::of(gpu).bytes())?;
-            let turn = Turn { is_first: rounds == 0, is_last: rounds + 1 == MOST_ROUNDS, most_rounds: 1 };
+            let turn =
+                Turn { is_first: rounds == 0, is_last: rounds + 1 == MOST_ROUNDS, most_rounds: 1 };
             let turn = set.request.recipe.clip.filter(|_| cut[3] != NONE).map(|_| turn);
             job.plan(|work: &mut Work| set.judge(work, turn, [pages.len(), self.page_len], words))?;
             if std::mem::take(&mut is_new) {

@@ -114,7 +114,13 @@ impl LongSet {
     }
 
     /// A turn of clipping, or else the other measures, on so many pages in `sorted`. The argument `cuts` has `words`.
-    pub(in crate::trim) fn judge(self, work: &mut Work, turn: Option<Turn>, [pages, page_len]: [usize; 2], words: usize) -> Result<()> {
+    pub(in crate::trim) fn judge(
+        self,
+        work: &mut Work,
+        turn: Option<Turn>,
+        [pages, page_len]: [usize; 2],
+        words: usize,
+    ) -> Result<()> {
         let planner = self.planner(work, 0)?;
         let judged = Judged {
             sorted: self.sorted(work, &planner, pages * page_len)?.0,

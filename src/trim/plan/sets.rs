@@ -231,7 +231,8 @@ impl Planner {
 
     /// The planes that `wgsl/trim/set_measures.wgsl` writes.
     fn searched_planes(&self) -> [Option<usize>; 5] {
-        let (recipe, [own, median, deviation, lower, upper]) = (self.request.recipe, self.request.measures.planes);
+        let (recipe, [own, median, deviation, lower, upper]) =
+            (self.request.recipe, self.request.measures.planes);
         let [lower, upper] = [lower, upper].map(|plane| plane.filter(|_| recipe.clip.is_none()));
         [own.filter(|_| !recipe.is_mean()), median, deviation, lower, upper]
     }
@@ -254,7 +255,8 @@ impl Planner {
 
     pub(super) fn clip(&self, work: &mut Work, judged: Judged, turn: Turn) {
         let planes @ [.., lower, upper] = self.request.measures.planes;
-        let (estimated, usual) = (work.knob(tuning::ESTIMATED_RUN), judged.sorted.samples.len() / self.len);
+        let (estimated, usual) =
+            (work.knob(tuning::ESTIMATED_RUN), judged.sorted.samples.len() / self.len);
         let clip = self.judging(work, TrimKernel::SetClip, judged, planes);
         if self.held() == Held::AsF32 {
             // An estimate makes no bounds.

@@ -122,7 +122,9 @@ impl Planner {
     fn by_clipping_network(&self, work: &mut Work, stacks: Stacks, slots: usize) {
         let plan = |work: &mut Work, kernel, effort| {
             let dispatch = self.launch(work, kernel, stacks.count);
-            self.rule.set_clip_on(self.write(self.read_frames(stacks.set_on(dispatch)))).effort(effort);
+            self.rule
+                .set_clip_on(self.write(self.read_frames(stacks.set_on(dispatch))))
+                .effort(effort);
             if kernel != TrimKernel::StackDoubts {
                 self.rule.set_estimate_on(dispatch);
             }
@@ -135,7 +137,9 @@ impl Planner {
     fn by_selection(&self, work: &mut Work, stacks: Stacks) {
         let [few, many] = TrimKernel::SELECT_SLOTS;
         let team = THREADS / TrimKernel::SELECT_STACKS;
-        let slots = if stacks.depth <= 2 * team * few { few } else { many };
+        // Shallower stacks of `f32` are sorted.
+        let is_shallow = self.held() == Held::AnyType && stacks.depth <= 2 * team * few;
+        let slots = if is_shallow { few } else { many };
         let kernel = TrimKernel::StackSelect { slots, held: self.held() };
         self.write(self.read(stacks.set_on(self.launch(work, kernel, stacks.count * team))))
             .effort((self.types.in_scratch().bytes + 1) * stacks.depth / team);

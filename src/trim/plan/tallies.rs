@@ -81,7 +81,8 @@ impl Planner {
             let bundle = if stacks.inner.min(stacks.count) >= BUNDLE / 2 { BUNDLE } else { 1 };
             let bundles = stacks.count.div_ceil(bundle);
             let chunks = stacks.depth.div_ceil(TrimKernel::TALLY_SHARE * THREADS / bundle);
-            let tally = self.launch(work, TrimKernel::StackTally(self.held()), bundles * chunks * THREADS);
+            let tally =
+                self.launch(work, TrimKernel::StackTally(self.held()), bundles * chunks * THREADS);
             self.read_frames(stacks.set_on(tally))
                 .effort(TrimKernel::TALLY_SHARE)
                 .set("first_stack", first)

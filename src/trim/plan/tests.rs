@@ -9,7 +9,12 @@ fn every_variant_is_given_what_it_declares() {
     let mut agreement = Agreement::default();
     let (median, mean) = (Statistic::Median, Trim::counts(1, 1).into());
     let clipped = Clip::sigma(3.0).rounds(usize::MAX).into();
-    for request_of in [Request::new::<f32, f32>, Request::new::<u8, u8>, Request::new::<i16, i16>, Request::new::<f64, f64>] {
+    for request_of in [
+        Request::new::<f32, f32>,
+        Request::new::<u8, u8>,
+        Request::new::<i16, i16>,
+        Request::new::<f64, f64>,
+    ] {
         let mut check = |gather, statistic, dimensions: [usize; 3], given: Option<EachFrame>| {
             let mut task = Task::new(request_of(statistic), gather, Edge::Wrap);
             if let Some(which) = given {

@@ -78,11 +78,18 @@ impl Planner {
     }
 
     fn is_packed_median(&self, [down, across, channels]: [Axis; 3], outside: Outside) -> bool {
-        let (Types { sample, result, held }, Rule { recipe, min_count, full }) = (self.types, self.rule);
-        let is_square = down.window == across.window && TrimKernel::PACKED_SIDES.contains(&down.window);
+        let (Types { sample, result, held }, Rule { recipe, min_count, full }) =
+            (self.types, self.rule);
+        let is_square =
+            down.window == across.window && TrimKernel::PACKED_SIDES.contains(&down.window);
         let is_median = recipe.low_and_kept(full) == (full / 2, 1) && min_count <= full;
         let is_packed = held == Held::AsF32 && sample.bytes < 4 && sample == result;
-        is_square && is_median && is_packed && channels.len == 1 && across.len == across.results && !outside.is_missing()
+        is_square
+            && is_median
+            && is_packed
+            && channels.len == 1
+            && across.len == across.results
+            && !outside.is_missing()
     }
 
     fn packed_median(&self, work: &mut Work, axes: [Axis; 3], outside: Outside) {

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use rankfold::sum::{Max, Mean, Number, Reduction, Sum};
 use rankfold::unstable::{self, Variant, knobs, tuned};
-use rankfold::{Rounded, StackOf, Argsort, Context, Edge, Rank, Shape, Sort, SortPairs, Ties, TopK, UnsignedKey};
+use rankfold::{
+    Argsort, Context, Edge, Rank, Rounded, Shape, Sort, SortPairs, StackOf, Ties, TopK, UnsignedKey,
+};
 
 use super::indices::{checked, stray};
 use super::subgroups::emulated;
@@ -230,19 +232,32 @@ fn statistics<T: TestSample>(gpu: &Context) {
         let window = Neighbourhood { footprint, ..Neighbourhood::centered(&[3, 5, 1, 7], edge) };
         check(gpu, Sets::Filter(vec![9, 11, 2, 13], window), average, 2574);
     }
-    check(gpu, Sets::Rolling([300, 3, 1], Window::trailing(900, Edge::Constant(7.0))), trimmed, 900);
+    check(
+        gpu,
+        Sets::Rolling([300, 3, 1], Window::trailing(900, Edge::Constant(7.0))),
+        trimmed,
+        900,
+    );
 
     let samples = T::draw(&mut rng, 9000);
     for depth in [7, 16, 31, 48, 63, 100, 127, 900] {
         let (dimensions, ones) = ([1, depth, 10], vec![1.0; depth]);
-        let scaled = StackOf::<T>::new(gpu, trimmed).scale(&vec![crate::exact::from_bits(0); depth]);
+        let scaled =
+            StackOf::<T>::new(gpu, trimmed).scale(&vec![crate::exact::from_bits(0); depth]);
         scaled.run(&samples[..10 * depth], shape(dimensions)).unwrap();
-        let weighted = Call { weights: Some(Long(ones)), ..Call::new(Sets::Stacks(dimensions), trimmed) };
+        let weighted =
+            Call { weights: Some(Long(ones)), ..Call::new(Sets::Stacks(dimensions), trimmed) };
         let mask = Some(Long((0..10 * depth).map(|at| at % 3 == 0).collect()));
-        Call { mask, ..weighted }.min_count(1).run(gpu, Route::Recorded, &samples[..10 * depth]).unwrap();
+        Call { mask, ..weighted }
+            .min_count(1)
+            .run(gpu, Route::Recorded, &samples[..10 * depth])
+            .unwrap();
     }
     for offsets in bad_offsets(9000) {
-        for call in [Call::new(Sets::Segments(offsets.clone()), trimmed), Call::new(Sets::Segments(offsets), clipped).every_measure()] {
+        for call in [
+            Call::new(Sets::Segments(offsets.clone()), trimmed),
+            Call::new(Sets::Segments(offsets), clipped).every_measure(),
+        ] {
             call.min_count(1).run(gpu, Route::Recorded, &samples).unwrap();
         }
     }
@@ -251,7 +266,10 @@ fn statistics<T: TestSample>(gpu: &Context) {
 fn packed_medians<T: TestSample + Rounded<T>>(gpu: &Context) {
     let samples = T::draw(&mut Rng::with_seed(1), 21 * 37);
     for side in [3, 5] {
-        let call = Call::new(Sets::Image([21, 37, 1], Window::centered([side; 2], Edge::Wrap)), Average::Median);
+        let call = Call::new(
+            Sets::Image([21, 37, 1], Window::centered([side; 2], Edge::Wrap)),
+            Average::Median,
+        );
         call.verify(&samples, &call.run_as::<T, T>(gpu, Route::Recorded, &samples).unwrap(), 1);
     }
 }

@@ -1,8 +1,8 @@
 //! The tour's trimmed statistics.
 
 use rankfold::{
-    Edge, Element, FilterOf, GroupStatisticOf, ImageFilterOf, Measure, Result, RollingOf, Rounded, SegmentStatisticOf, Shape, Stack,
-    StackOf, Value,
+    Edge, Element, FilterOf, GroupStatisticOf, ImageFilterOf, Measure, Result, RollingOf, Rounded,
+    SegmentStatisticOf, Shape, Stack, StackOf, Value,
 };
 
 use super::Call;
@@ -49,13 +49,24 @@ fn expect<T: Element, O: Element>(
 
 /// The results have a plane for each of the first measures.
 #[track_caller]
-fn expect_measures<O: Element>(call: Call, (results, counts): Outputs<O>, expected: impl Fn(usize) -> Expected) -> u64 {
+fn expect_measures<O: Element>(
+    call: Call,
+    (results, counts): Outputs<O>,
+    expected: impl Fn(usize) -> Expected,
+) -> u64 {
     for at in (0..counts.len()).step_by((counts.len() / 200) | 1) {
         let expected = expected(at);
         for (measure, plane) in results.chunks(counts.len()).enumerate() {
-            assert_eq!(expected.accepts_measure(measure, plane[at]), Ok(()), "result {at} of {call:?}");
+            assert_eq!(
+                expected.accepts_measure(measure, plane[at]),
+                Ok(()),
+                "result {at} of {call:?}"
+            );
         }
-        assert!(expected.is_doubtful || counts[at] as usize == expected.count, "count {at} of {call:?}");
+        assert!(
+            expected.is_doubtful || counts[at] as usize == expected.count,
+            "count {at} of {call:?}"
+        );
     }
     digest(&counts) ^ digest(&results)
 }
@@ -107,7 +118,11 @@ pub async fn weighted_stack(call: Call<'_>) -> Result<u64> {
     let outputs = outputs!(call, stack, &samples, dimensions, dimensions[2]);
     Ok(expect_measures(call, outputs, |at| {
         let line = oracle::line(&samples, dimensions, at).into_iter();
-        TRIMMED.weighted(&Vec::from_iter(line.map(|sample| sample.filter(|&x| x != 3))), Some(1), Some(&weights))
+        TRIMMED.weighted(
+            &Vec::from_iter(line.map(|sample| sample.filter(|&x| x != 3))),
+            Some(1),
+            Some(&weights),
+        )
     }))
 }
 
@@ -115,7 +130,8 @@ pub async fn weighted_stack(call: Call<'_>) -> Result<u64> {
 pub async fn one_stack(call: Call<'_>) -> Result<u64> {
     let (quantile, dimensions) = (Average::Quantile(0.37, Method::Linear), [1, call.len, 1]);
     let samples = call.numbers::<f32>(call.len);
-    let outputs = outputs!(call, StackOf::<f32, f64>::new(call.gpu, quantile), &samples, dimensions, 1);
+    let outputs =
+        outputs!(call, StackOf::<f32, f64>::new(call.gpu, quantile), &samples, dimensions, 1);
     Ok(expect(call, outputs, quantile, |at| oracle::line(&samples, dimensions, at)))
 }
 
@@ -125,25 +141,52 @@ pub async fn volume(call: Call<'_>) -> Result<u64> {
     let footprint = Vec::from_iter((0..36).map(|cell| cell % 5 != 1));
     let filter = FilterOf::<f32>::new(call.gpu, &[3, 4, 3], Average::Mad).footprint(&footprint);
     let outputs = outputs!(on &dimensions[..]; call, filter, &samples, samples.len());
-    let window = Neighbourhood { footprint: Some(footprint), ..Neighbourhood::centered(&[3, 4, 3], Edge::Symmetric) };
+    let window = Neighbourhood {
+        footprint: Some(footprint),
+        ..Neighbourhood::centered(&[3, 4, 3], Edge::Symmetric)
+    };
     Ok(expect(call, outputs, Average::Mad, |at| window.at(&samples, &dimensions, at)))
 }
 
 /// Every measure, to the last bit of an `f64`.
 pub async fn clipped_groups(call: Call<'_>) -> Result<u64> {
     use Measure::{Deviation, LowerBound, Median, Statistic, UpperBound};
-    let clipped = Average::Clipped(Clipping { by_mad: true, around_mean: call.len < 100, ..Clipping::new(2.5, 3.0) });
+    let clipped = Average::Clipped(Clipping {
+        by_mad: true,
+        around_mean: call.len < 100,
+        ..Clipping::new(2.5, 3.0)
+    });
     let (gpu, groups, samples) = (call.gpu, 8, call.numbers::<f32>(call.len));
-    let (indices, mask) = (call.values(call.len, |bits| (bits | 128).trailing_zeros()), call.values(call.len, |bits| bits % 11 == 0));
+    let (indices, mask) = (
+        call.values(call.len, |bits| (bits | 128).trailing_zeros()),
+        call.values(call.len, |bits| bits % 11 == 0),
+    );
     let measures = [Statistic, Median, Deviation, LowerBound, UpperBound];
-    let statistic = GroupStatisticOf::<f32, f64>::new(gpu, clipped).min_count(1).measures(&measures).masked();
+    let statistic =
+        GroupStatisticOf::<f32, f64>::new(gpu, clipped).min_count(1).measures(&measures).masked();
     let mut outputs = (vec![0.0; measures.len() * groups], vec![0; groups]);
     if call.is_on_slices() {
-        statistic.run_into_async(groups, &indices, &samples, &mask, &mut outputs.0, Some(&mut outputs.1)).await?;
+        statistic
+            .run_into_async(groups, &indices, &samples, &mask, &mut outputs.0, Some(&mut outputs.1))
+            .await?;
     } else {
-        let inputs = (gpu.upload(&indices)?, gpu.upload(&samples)?, gpu.upload(bytemuck::cast_slice(&mask))?);
+        let inputs = (
+            gpu.upload(&indices)?,
+            gpu.upload(&samples)?,
+            gpu.upload(bytemuck::cast_slice(&mask))?,
+        );
         let (results, counts) = (gpu.zeros(outputs.0.len())?, gpu.zeros(groups)?);
-        let record = |encoder: &mut _| statistic.record(encoder, groups, &inputs.0, &inputs.1, &inputs.2, &results, Some(&counts));
+        let record = |encoder: &mut _| {
+            statistic.record(
+                encoder,
+                groups,
+                &inputs.0,
+                &inputs.1,
+                &inputs.2,
+                &results,
+                Some(&counts),
+            )
+        };
         call.record(statistic.prepare_async(call.len, groups), record).await?;
         outputs = (gpu.read_async(&results).await?, gpu.read_async(&counts).await?);
     }

@@ -71,14 +71,24 @@ fn small_medians_of_short_integers_in_their_own_type() {
         let dimensions = vec![rng.usize(1..40), rng.usize(1..90)];
         let window = Neighbourhood { footprint: None, ..neighbourhood(rng, &[side; 2]) };
         let middle = side * side / 2;
-        let average = rng.choice([Average::Median, Average::Rank(middle), Average::Trimmed(Cut::Counts(middle, middle))]);
+        let average = rng.choice([
+            Average::Median,
+            Average::Rank(middle),
+            Average::Trimmed(Cut::Counts(middle, middle)),
+        ]);
         let call = Call::new(Sets::Filter(dimensions, window), average.unwrap());
         let samples = T::draw(rng, call.sets.samples());
-        call.verify(&samples, &call.run_as::<T, T>(gpu, ROUTES[rng.usize(..3)], &samples).unwrap(), 1);
+        call.verify(
+            &samples,
+            &call.run_as::<T, T>(gpu, ROUTES[rng.usize(..3)], &samples).unwrap(),
+            1,
+        );
     }
     let (rng, banded) = (&mut Rng::with_seed(3), tuned(portable(), &[(knobs::BAND_KIB, 1)]));
     for (gpu, side) in [(portable(), 3), (portable(), 5), (&banded, 3)].repeat(2) {
-        [check::<u8>, check::<i8>, check::<u16>, check::<i16>].iter().for_each(|check| check(gpu, rng, side));
+        [check::<u8>, check::<i8>, check::<u16>, check::<i16>]
+            .iter()
+            .for_each(|check| check(gpu, rng, side));
     }
 }
 

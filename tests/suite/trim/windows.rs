@@ -119,6 +119,7 @@ fn the_longest_rolling_windows_are_right() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `drivers` runs it"]
 fn the_largest_image_windows_are_right() {
     let mut rng = Rng::with_seed(4);
     for (size, dimensions) in [
@@ -134,6 +135,17 @@ fn the_largest_image_windows_are_right() {
         check_some(sets.clone(), &samples::floats(&mut rng, len, 0, true), 25);
         check_some(sets, &i16::draw(&mut rng, len), 25);
     }
+}
+
+#[test]
+fn the_largest_sums_of_samples_of_every_size_are_right() {
+    let mut rng = Rng::with_seed(6);
+    let sets = Sets::Image([130, 129, 1], Window::centered([255, 255], Edge::Mirror));
+    check_some(sets.clone(), &samples::floats(&mut rng, 130 * 129, 3, false), 8);
+    // Samples of two sizes, of which the lesser fill the highest of their digits and so carry often.
+    let doubles = |at| if at % 4 == 0 { 1e18 } else { (1.0 + rng.f64()) * 2.0f64.powi(22) };
+    let doubles = Vec::from_iter((0..130 * 129).map(doubles));
+    check_some(sets, &doubles, 8);
 }
 
 #[test]
