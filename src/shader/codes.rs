@@ -116,5 +116,4 @@ codes! {
     EdgeKind "EDGE" { Fill, Symmetric, Mirror, Nearest, Wrap }
     /// What a pass over very deep stacks does.
     TallyStep "STEP" { Tally, Choose, Add, Finish }
-    WeighStep "STEP" { Tidy, Blocks, Finish }
 }

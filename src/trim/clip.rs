@@ -92,10 +92,11 @@ impl Clip {
     /// The fewest samples among which one wild one is rejected on each side that is clipped.
     ///
     /// It lies `n / sqrt(n - 1)` standard deviations from the median, however wild it is, and
-    /// `sqrt(n - 1)` from the mean. So 3 sigmas take 8 samples, and 5 take 24.
+    /// `sqrt(n - 1)` from the mean. So 3 sigmas take 8 samples, and 5 take 24. A side with 100 sigmas
+    /// or more is taken to be left alone.
     pub fn fewest_to_reject(self) -> usize {
-        let [low, high] = self.sigmas;
-        let sigma = if low.max(high) == f64::MAX { low.min(high) } else { low.max(high) };
+        let clipped = self.sigmas.into_iter().filter(|&sigma| sigma < 100.0);
+        let Some(sigma) = clipped.reduce(f64::max) else { return 0 };
         let square = sigma * sigma;
         let last_too_few = match (self.spread, self.center) {
             (Spread::Mad, _) => 2.0,
@@ -107,7 +108,8 @@ impl Clip {
 
     pub(super) fn check(self) -> Result<()> {
         if let Some(sigma) = self.sigmas.into_iter().find(|s| !(s.is_finite() && *s > 0.0)) {
-            return Err(Error::invalid("a sigma to clip at", sigma, "finite and above 0"));
+            let allowed = "finite and above 0; a huge one leaves its side alone";
+            return Err(Error::invalid("a sigma to clip at", sigma, allowed));
         }
         if !(self.floor.is_finite() && self.floor >= 0.0) {
             let what = "the floor of the spread";

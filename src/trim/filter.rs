@@ -19,7 +19,7 @@ use crate::gpu::Context;
 /// use rankfold::{Context, FilterOf, Statistic};
 ///
 /// // A ball of radius 1, in each of two channels.
-/// let filter = FilterOf::<u16, u16>::new(&Context::new()?, &[3, 3, 3, 1], Statistic::Median).round();
+/// let filter = FilterOf::<u16, u16>::new(&Context::new()?, &[3, 3, 3, 1], Statistic::Median).disk();
 /// let mut volume = [7; 4 * 5 * 6 * 2];
 /// volume[100] = 9000;
 /// assert_eq!(filter.run(&volume, &[4, 5, 6, 2])?, [7; 240]);
@@ -46,7 +46,7 @@ impl<T: Value, O: Rounded<T>> FilterOf<T, O> {
     /// Takes only the disk, the ball or the ellipsoid that fits the box. For sides of `2 * r + 1`, that is
     /// scikit-image's `disk(r)` or `ball(r)`.
     #[must_use]
-    pub fn round(self) -> Self {
+    pub fn disk(self) -> Self {
         self.with_footprint(Window::round_cells)
     }
 

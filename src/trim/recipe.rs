@@ -121,7 +121,7 @@ impl Recipe {
     /// [`check`](Self::check), for a window.
     pub(super) fn check_unclipped(self, size: usize) -> Result<()> {
         if self.clip.is_some() {
-            let allowed = "another, since only stacks, segments and groups are clipped";
+            let allowed = "one that does not clip: only stacks, segments and groups are clipped";
             return Err(Error::invalid("the statistic of a window", "sigma clipping", allowed));
         }
         self.check(size)

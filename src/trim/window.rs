@@ -30,6 +30,7 @@ impl Window {
     pub(super) fn check(&self) -> Result<()> {
         for &side in &self.sides {
             check_at_least("a side of the window", side, 1)?;
+            check_at_most("a side of the window", side, LARGEST_WINDOW)?;
         }
         let long_sides = self.sides.iter().filter(|&&side| side > 1).count();
         check_at_most("the number of sides of the window that are longer than 1", long_sides, 3)?;

@@ -1,6 +1,5 @@
 // The weighted mean of what is kept of each sorted stack. Both its sums are exact, and so is the rounding of their ratio.
 
-//#import codes/WeighStep
 //#import lib/arithmetic
 //#import lib/ratio
 //#import trim/parts/blocks
@@ -8,27 +7,16 @@
 //#import trim/parts/sorted_runs
 
 struct Params {
-    step: u32,
+    // Whether a thread adds a block, or finishes a stack.
+    adds_blocks: u32,
 }
 
 // The frame of each sorted sample, and SIGN_BIT if it is missing.
-var<storage, read_write> frames: array<u32>;
+var<storage, read> frames: array<u32>;
 // An f64 for each frame.
 var<storage, read> weights: array<vec2u>;
 // Each stack's Cut.
 var<storage, read> cuts: array<vec4u>;
-
-// The greatest integers of 64 bits tie with the missing samples, so their frames are moved ahead of those.
-fn tidy() {
-    var next = set_start + first_of(ABSENT, set_len);
-    for (var position = next; position < set_start + set_len; position++) {
-        let frame = frames[position];
-        if frame < SIGN_BIT {
-            frames[next] = frame;
-            next++;
-        }
-    }
-}
 
 // The positions of `run`, but for those `skipped`. Winsorizing moves a sample to the range of the kept ones.
 fn add_weighted(products: ptr<function, Digits>, total: ptr<function, Digits>, run: vec2u, skipped: vec2u, kept: Run) {
@@ -46,16 +34,12 @@ fn add_weighted(products: ptr<function, Digits>, total: ptr<function, Digits>, r
 
 fn kernel(group: u32, thread: u32) {
     let at = group * THREADS + thread;
-    let is_block = params.step == STEP_BLOCKS;
+    let is_block = params.adds_blocks != 0u;
     if at >= select(params.sets, params.sorted_len / BLOCK, is_block) {
         return;
     }
     let stack = select(at, set_at(at * BLOCK), is_block);
     enter_set(stack);
-    if params.step == STEP_TIDY {
-        tidy();
-        return;
-    }
     let given = cuts[stack];
     var cut = Cut(given.x, given.y, given.z);
     let run = run_of(select(cut.low, 0u, is_winsorized()), select(cut.kept, cut.present, is_winsorized() && cut.kept != 0u));

@@ -102,7 +102,7 @@ impl Filter {
             let window = Neighbourhood { footprint, ..Neighbourhood::centered(&sides, edge) };
             let record = |gpu: &Context, encoder: &mut CommandEncoder| {
                 let filter = FilterOf::new(gpu, &sides, average).edge(edge);
-                if is_round { filter.round() } else { filter }.record(
+                if is_round { filter.disk() } else { filter }.record(
                     encoder,
                     &samples,
                     &dimensions,

@@ -24,6 +24,18 @@ const PICKED_FROM: usize = 1 << 16;
 impl<T: Element, O: Element> Options<T, O> {
     /// Bands that fit the memory budget, or `None` for stacks that must each come a part at a time.
     fn divide(&self, whole: Axes, counted: bool) -> Result<Option<(Bands, Route)>> {
+        // The tile of a very large window can take more than the share of scratch.
+        let within = |parts: u128| self.divide_within(whole, counted, parts);
+        within(1).or_else(|_| within(2)).or_else(|_| within(4))
+    }
+
+    /// With one of so many `parts` of the usual room for a band's arrays.
+    fn divide_within(
+        &self,
+        whole: Axes,
+        counted: bool,
+        parts: u128,
+    ) -> Result<Option<(Bands, Route)>> {
         let (profile, budget, request) =
             (self.gpu.profile(), Budget::of(&self.gpu), self.task.request);
         let (types, planes) = (request.types, request.measures.len);
@@ -32,7 +44,7 @@ impl<T: Element, O: Element> Options<T, O> {
         let bytes = |band: Axes| {
             band.samples() as u128 * sample_bytes + band.results() as u128 * result_bytes
         };
-        let room = budget.for_band().bytes() as u128;
+        let room = budget.for_band().bytes() as u128 / parts;
         let small = room.min((profile.get(tuning::BAND_KIB) as u128) << 10);
         let fits = |band: Axes| {
             band.samples() <= profile.max_len(types.sample)
@@ -43,7 +55,10 @@ impl<T: Element, O: Element> Options<T, O> {
         let bands = Bands::new(whole, self.task.edge, |band| bytes(band) <= small, fits);
         let most_batch = budget.for_band().holds(sorting_bytes(types));
         let route = Route { counted, vector_aligned: Some(true), most_batch };
-        let what = "under this memory budget, the size in bytes of the smallest band";
+        let what = match self.task.given(EachFrame::Weights) {
+            Some(_) => "under this memory budget, the size in bytes of one stack with weights",
+            None => "under this memory budget, the size in bytes of the smallest band",
+        };
         let bytes = self.call(Ok(bands.largest()), route).job_bytes();
         let fitting = bytes.and_then(|bytes| check_at_most(what, bytes, budget.bytes()));
         let can_stream = matches!(self.task.gather, Gather::Stack)

@@ -8,7 +8,9 @@ use crate::trim::plan::{AXES, Axes, Axis};
 
 /// A band spans at least this many windows where it can, so that little is uploaded twice.
 const WINDOWS_IN_A_BAND: usize = 16;
-/// Likewise at least this many of the innermost elements, so that copies are long.
+/// And never less than such a part of one, or a call would spend all its time on halos.
+const PARTS_OF_A_WINDOW: usize = 4;
+/// It spans at least this many of the innermost elements, so that copies are long.
 pub(super) const SHORTEST_RUN: usize = 1024;
 
 pub(super) struct Bands {
@@ -77,7 +79,8 @@ impl Bands {
         }
         while !fit(bands.largest()) {
             let windows = |&axis: &usize| (bands.extent[axis] / whole.0[axis].window.max(1), axis);
-            match (0..AXES).filter(|&axis| bands.extent[axis] > 1).max_by_key(windows) {
+            let least = |axis: usize| (whole.0[axis].window / PARTS_OF_A_WINDOW).max(1);
+            match (0..AXES).filter(|&axis| bands.extent[axis] > least(axis)).max_by_key(windows) {
                 Some(axis) => bands.halve(axis),
                 None => break,
             }

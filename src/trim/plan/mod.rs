@@ -107,7 +107,7 @@ impl Task {
             Gather::Any(window) => {
                 window.check()?;
                 window.footprint.clone().transpose()?;
-                check_len("dimensions", dimensions.len(), window.sides.len())?;
+                check_len("sides", window.sides.len(), dimensions.len())?;
                 for (axis, &side) in window.sides.iter().enumerate() {
                     if side > 1 || window.cells() == 1 && axis + 1 == dimensions.len() {
                         slide(axis, side, window.before(axis));
@@ -154,8 +154,7 @@ impl Task {
             given.map_or(Ok(()), |summary| check_len(which.name(), summary?.len, depth))?;
         }
         if self.given(EachFrame::Weights).is_some() && !self.request.recipe.is_mean() {
-            let (value, allowed) = ("a median, quantile, rank or MAD", "a mean");
-            return Err(Error::invalid("with weights, the statistic", value, allowed));
+            return Err(Error::invalid("the statistic", "not a mean", "one to take weights"));
         }
         Ok(())
     }

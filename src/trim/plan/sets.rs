@@ -6,7 +6,7 @@ use super::EachFrame;
 use super::planner::Planner;
 use crate::passes;
 use crate::plan::{Dispatch, Region, Work};
-use crate::shader::codes::{Measured, WeighStep};
+use crate::shader::codes::Measured;
 use crate::shader::{Held, TrimKernel};
 use crate::trim::{Center, Spread, tuning};
 
@@ -84,6 +84,10 @@ impl Tree {
 impl Sorted {
     pub(super) fn new(samples: Region, layout: Layout, greatest: Option<Region>) -> Self {
         Self { samples, layout, greatest, frames: None }
+    }
+
+    pub(super) fn uncounted(self) -> Self {
+        Self { greatest: None, ..self }
     }
 
     fn longest(self) -> usize {
@@ -293,18 +297,14 @@ impl Planner {
     fn weigh(&self, work: &mut Work, sorted: Sorted, cuts: Region, [weights, frames]: [Region; 2]) {
         let totals = work.scratch(2 * self.held().weighted_frame().digits * sorted.blocks());
         passes::fill(work, totals, 0);
-        for (step, threads) in [
-            (WeighStep::Tidy, if sorted.greatest.is_some() { self.len } else { 0 }),
-            (WeighStep::Blocks, sorted.blocks()),
-            (WeighStep::Finish, self.len),
-        ] {
+        for (adds_blocks, threads) in [(true, sorted.blocks()), (false, self.len)] {
             self.write(self.on_sets(work, TrimKernel::Weigh, threads, sorted))
                 .effort(256 + 8 * sorted.longest().min(2 * TrimKernel::SET_BLOCK))
                 .bind("cuts", cuts)
                 .bind("frames", frames)
                 .bind("weights", weights)
                 .bind("shared_words", totals)
-                .set("step", step);
+                .set("adds_blocks", adds_blocks);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Axes, EachFrame};
 use crate::element::Format;
 use crate::error::Result;
 use crate::passes;
-use crate::passes::order::{Lines, Payload};
+use crate::passes::order::{self, Lines, Order, Payload, Sorting};
 use crate::plan::{Dispatch, Region, Work};
 use crate::shader::{Held, Reading, THREADS, TrimKernel};
 use crate::trim::tuning;
@@ -196,13 +196,25 @@ impl Planner {
     ) {
         let bundle_shift = stacks.inner.min(stacks.count).clamp(1, 8).ilog2();
         let threads = stacks.count.next_multiple_of(1 << bundle_shift) * stacks.depth;
-        let gather = self.launch(work, TrimKernel::GatherStacks(self.held()), threads);
-        sorted
-            .fill_with(self.read_frames(stacks.set_on(gather)))
-            .bind("frames", sorted.frames.unwrap_or(Region::EMPTY))
-            .set("numbered", sorted.frames.is_some())
-            .set("first_stack", first)
-            .set("bundle_shift", bundle_shift);
+        let gather = |work: &mut Work, sorted: Sorted, follows_frames: bool| {
+            let gather = self.launch(work, TrimKernel::GatherStacks(self.held()), threads);
+            sorted
+                .fill_with(self.read_frames(stacks.set_on(gather)))
+                .bind("frames", sorted.frames.unwrap_or(Region::EMPTY))
+                .set("numbered", sorted.frames.is_some())
+                .set("follows_frames", follows_frames)
+                .set("first_stack", first)
+                .set("bundle_shift", bundle_shift);
+        };
+        gather(work, sorted, false);
+        // The greatest integers tie with the missing samples, so those are first put last.
+        if let Some(frames) = sorted.frames.filter(|_| self.counts_greatest()) {
+            let (order, lines) = (Order::unsigned(32), Lines::Rows(stacks.depth));
+            work.scope(|work| {
+                order::sort(work, Sorting::in_place(order, lines, frames, Payload::None))
+            });
+            gather(work, sorted.uncounted(), true);
+        }
         let payload = sorted.frames.map_or(Payload::None, Payload::Carried);
         self.sort(work, sorted.samples, Lines::Rows(stacks.depth), payload);
     }

@@ -58,8 +58,9 @@ impl<'a> Tiling<'a> {
         let sized = turned.chain(folded).flat_map(|it| {
             let (merged, most) = (it.longest_merged(profile), it.largest_tile());
             let lens = (0..6).map(move |log| merged >> log).chain((13..=18).map(|log| 1 << log));
-            lens.map(move |len| it.grown(len.min(most).min(sliding.batch)))
-                .filter(move |it| it.tile_len() <= most)
+            // However little room there is, a tile that holds just one window would be sorted for each result.
+            let room = most.min(sliding.batch.max(2 * it.tile_len()));
+            lens.map(move |len| it.grown(len.min(room))).filter(move |it| it.tile_len() <= most)
         });
         let cut = sized.flat_map(|it| {
             let fewest = it.block[0].div_ceil((MOST_RUN_TURNS / (it.spans() + 16)).max(1));

@@ -117,7 +117,7 @@ fn bad_flags_are_refused_and_change_no_output() {
         ("--sigma-clip 1 --rounds 0", 1, "the number of rounds"),
         ("--trim 0 --weights negative.txt", 1, "weights[1] is -1"),
         ("--trim 0 --weights offsets.txt", 1, "holds 2 numbers, but there are 4 frames"),
-        ("--median --weights four.txt", 1, "with weights"),
+        ("--median --weights four.txt", 1, "to take weights"),
         ("--median --counts spread.txt", 1, "spread.txt is named for two results"),
         ("--median --method lower", 2, "--method"),
         ("--trim 0 --method lower", 2, "--method"),
@@ -134,4 +134,14 @@ fn bad_flags_are_refused_and_change_no_output() {
     folder.fails("segments offsets.txt four.txt --spread mad", 2, "--sigma-clip");
     folder.fails("segments offsets.txt four.txt --method lower", 2, "--quantile");
     assert_eq!((folder.read("out.txt"), folder.names()), (b"7".to_vec(), names));
+}
+
+#[test]
+fn a_floor_keeps_quiet_frames_whole_and_a_clip_that_keeps_nothing_says_so() {
+    let folder = folder();
+    folder.write("quiet.txt", "5 5 8");
+    let clip = "stack quiet.txt --sigma-clip 3 --spread mad";
+    assert_prints(&folder, &[(clip, "5.0"), (&format!("{clip} --floor 2"), "6.0")]);
+    let said = folder.succeeds("stack seven.npy --sigma-clip 3 --spread mad --around mean").stderr;
+    assert!(said.contains("--around median"), "{said}");
 }

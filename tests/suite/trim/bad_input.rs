@@ -48,10 +48,12 @@ fn fractions_and_sigmas_that_make_no_sense_are_refused() {
         }
     }
     for bad in [-1.0, 0.0, f64::NAN, f64::INFINITY] {
-        let message = format!("a sigma to clip at is {bad}, but must be finite and above 0");
+        let message = format!(
+            "a sigma to clip at is {bad}, but must be finite and above 0; a huge one leaves its side alone"
+        );
         assert_refused(Sets::Stacks([1, 6, 1]), Average::clipped(bad, 3.0), &message);
     }
-    let message = "the statistic of a window is sigma clipping, but must be another, since only stacks, \
+    let message = "the statistic of a window is sigma clipping, but must be one that does not clip: only stacks, \
                    segments and groups are clipped";
     assert_refused(rolling(3, Edge::Wrap), Average::clipped(3.0, 3.0), message);
 }
@@ -94,7 +96,7 @@ fn bad_masks_weights_and_measures_are_refused() {
         (weighted(&[1.0, -1.0, 1.0]), "weights[1] is -1, but must be finite and not negative"),
         (
             Call { average: Average::Median, ..weighted(&[1.0; 3]) },
-            "with weights, the statistic is a median, quantile, rank or MAD, but must be a mean",
+            "the statistic is not a mean, but must be one to take weights",
         ),
         (
             Call { measures: vec![], ..mean.clone() },
@@ -114,7 +116,7 @@ fn bad_windows_are_refused() {
     let of = |sides: &[usize]| Neighbourhood::centered(sides, Edge::Wrap);
     for (window, message) in [
         (of(&[3, 0]), "a side of the window is 0, but at least 1 is needed"),
-        (of(&[3]), "`dimensions` has 2 elements, but 1 is needed"),
+        (of(&[3]), "`sides` has 1 element, but 2 are needed"),
         (
             of(&[256, 256]),
             "the product of the window's sides is 65536, but at most 65535 is allowed",

@@ -156,3 +156,17 @@ fn segments_too_stay_in_the_scratch_that_was_announced() {
     assert_eq!(unstable::memory_use(gpu).scratch_bytes, announced);
     assert!(rankfold::SegmentCount::new(gpu).scratch_bytes(1 << 20).unwrap() < 4096);
 }
+
+#[test]
+fn the_least_budget_holds_the_longest_window_and_refuses_what_would_be_all_halo() {
+    let gpu = open(portable_options());
+    gpu.set_memory_budget(4 << 20).unwrap();
+    let (rising, longest) = (Vec::from_iter((0..200_000).map(|at| at as f32)), 65_535);
+    let means = Rolling::new(&gpu, longest, rankfold::Trim::fraction(0.1));
+    let means = means.run(&rising, Shape::flat(rising.len())).unwrap();
+    assert!(means[longest - 1..] == rising[longest / 2..rising.len() - longest / 2]);
+
+    let filter = rankfold::FilterOf::<f64>::new(&gpu, &[40; 3], rankfold::Trim::fraction(0.1));
+    let refusal = filter.run(&vec![0.0; 60 * 60 * 60], &[60; 3]).unwrap_err().to_string();
+    assert!(refusal.starts_with("under this memory budget"), "{refusal}");
+}

@@ -107,6 +107,7 @@ fn seven_frames_need_the_mad_to_reject_a_cosmic_ray() {
 fn the_fewest_samples_to_reject_one_are_just_enough() {
     assert_eq!([3.0, 5.0].map(|sigma| Clip::sigma(sigma).fewest_to_reject()), [8, 24]);
     assert_eq!(Clip::sigmas(f64::MAX, 3.0).around(Center::Mean).fewest_to_reject(), 11);
+    assert_eq!([3.0, 1e300].map(|low| Clip::sigmas(low, 1e300).fewest_to_reject()), [8, 0]);
     assert_eq!(Clip::sigma(5.0).spread(Spread::Mad).fewest_to_reject(), 3);
     for (sigma, around_mean) in [(2.5, false), (3.0, false), (5.0, false), (3.0, true), (2.2, true)]
     {

@@ -169,7 +169,7 @@ fn the_largest_windows_are_right() {
 fn a_round_footprint_is_scikit_images() {
     let cells = |sides: &[usize]| {
         let (filter, mut counts) =
-            (FilterOf::<u8>::new(portable(), sides, Trim::counts(0, 0)).round(), [0]);
+            (FilterOf::<u8>::new(portable(), sides, Trim::counts(0, 0)).disk(), [0]);
         filter.run_into(&[1], &vec![1; sides.len()], &mut [0.0], Some(&mut counts)).unwrap();
         counts[0]
     };

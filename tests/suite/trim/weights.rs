@@ -86,3 +86,15 @@ fn a_masked_sample_is_not_taken_for_the_greatest_integer() {
     Call { mask, ..weighted(Average::Trimmed(Cut::Counts(0, 1)), 60, &weights) }
         .check(portable(), &samples);
 }
+
+#[test]
+fn the_greatest_integer_keeps_its_weight_among_very_many_missing_samples() {
+    let (mut samples, mut weights) = (vec![-1; 70_000], vec![1.0; 70_000]);
+    (samples[3], samples[69_999], weights[69_999]) = (0, i64::MAX, 3.0);
+    let stack = rankfold::StackOf::<i64>::new(portable(), rankfold::Trim::counts(0, 0));
+    let stack = stack.weights(&weights).missing(-1).min_count(1);
+    assert_eq!(
+        stack.run(&samples, rankfold::Shape::flat(70_000)),
+        Ok(vec![0.75 * i64::MAX as f64])
+    );
+}

@@ -7,11 +7,8 @@ use super::builder::Builder;
 use super::statistic::ends;
 use crate::terminal;
 
-/// A limit of so many sigmas, beside a smaller one, is meant to leave its side alone.
-const UNCLIPPED: f64 = 100.0;
-
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("clipping").args(["spread", "around", "rounds"]).multiple(true)
+#[command(group = ArgGroup::new("clipping").args(["spread", "around", "rounds", "floor"]).multiple(true)
     .requires("sigma_clip").conflicts_with_all(["trim", "drop", "median", "quantile", "mad"]))]
 pub struct ClipFlags {
     /// The mean of what lies within this many spreads of the centre, or so many below and above (stack and segments)
@@ -23,9 +20,12 @@ pub struct ClipFlags {
     /// The centre of a clip [default: median]
     #[arg(long, value_enum, value_name = "median|mean", hide_possible_values = true)]
     around: Option<CenterName>,
-    /// The most rounds of a clip; `all` goes on until nothing changes [default: 5]
+    /// The most rounds of a clip; `all` goes on until nothing changes, for up to 4,096 [default: 5]
     #[arg(long, value_name = "N|all", value_parser = rounds)]
     rounds: Option<usize>,
+    /// The least spread of a clip, for quiet integer frames, whose MAD is often 0 [default: 0]
+    #[arg(long, value_name = "F", allow_negative_numbers = true)]
+    floor: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -46,24 +46,26 @@ fn rounds(text: &str) -> Result<usize, &'static str> {
 
 impl ClipFlags {
     pub fn clip(&self) -> Option<Clip> {
-        self.sigma_clip.map(|[low, high]| self.at(low, high))
-    }
-
-    fn at(&self, low: f64, high: f64) -> Clip {
-        Clip::sigmas(low, high)
+        let [low, high] = self.sigma_clip?;
+        let clip = Clip::sigmas(low, high)
             .with_if(self.spread == Some(SpreadName::Mad), |clip| clip.spread(Spread::Mad))
             .with_if(self.around == Some(CenterName::Mean), |clip| clip.around(Center::Mean))
             .with_some(self.rounds, Clip::rounds)
+            .with_some(self.floor, Clip::floor);
+        Some(clip)
+    }
+
+    /// Whether one large outlier can pull the centre away from all the other samples.
+    pub fn may_keep_nothing(&self) -> bool {
+        (self.spread, self.around) == (Some(SpreadName::Mad), Some(CenterName::Mean))
     }
 
     /// Warns if an outlier among so many samples, which the user knows as `what`, would be kept.
     pub fn warn_if_too_few(&self, samples: usize, what: &str) {
-        let Some([low, high]) = self.sigma_clip else { return };
-        let sigma = if low.max(high) < UNCLIPPED { low.max(high) } else { low.min(high) };
-        let fewest = self.at(sigma, sigma).fewest_to_reject();
-        if self.spread != Some(SpreadName::Mad) && sigma.is_finite() && samples < fewest {
+        let fewest = self.clip().map_or(0, Clip::fewest_to_reject);
+        if self.spread != Some(SpreadName::Mad) && samples < fewest {
             terminal::notice(format_args!(
-                "a clip at {sigma:?} standard deviations needs {fewest} {what} to reject an outlier, and has {samples}; --spread mad needs 3"
+                "this clip needs {fewest} {what} to be sure to reject an outlier, and has {samples}; --spread mad, around the median, needs 3"
             ));
         }
     }

@@ -71,7 +71,7 @@ impl Operation for Windows<'_> {
         let Window { sides, is_round, footprint } = &self.window;
         call.device.compute(|gpu| {
             let filter = FilterOf::new(gpu, sides, call.statistic)
-                .with_if(*is_round, FilterOf::round)
+                .with_if(*is_round, FilterOf::disk)
                 .with_some(footprint.as_deref(), FilterOf::footprint)
                 .edge(self.edge.edge)
                 .with_some(call.constant, FilterOf::constant)

@@ -86,13 +86,16 @@ impl StatisticFlags {
         match self.min_count {
             _ if !results.has_nan() => {}
             None if lacks_samples() => terminal::notice(format_args!(
-                "results are NaN where a sample is missing; --min-count 1 uses the samples that are present"
+                "results are NaN where a sample is missing or past an edge; --min-count 1 uses the samples that are present"
             )),
             Some(least @ 2..) if results.exact().all(Exact::is_nan) => {
                 terminal::notice(format_args!(
                     "every result is NaN; --min-count {least} may be more samples than there are"
                 ))
             }
+            _ if self.clip.may_keep_nothing() => terminal::notice(format_args!(
+                "results are NaN where an outlier pulls the mean so far that the clip keeps nothing; use --around median"
+            )),
             _ => {}
         }
     }

@@ -15,7 +15,7 @@ const MOST_CHANNELS: usize = 4;
 #[derive(clap::Args)]
 pub struct WindowFlags {
     /// The window's sides, or one for all; their product may be up to 65535
-    #[arg(long, value_name = "[[Dx]Hx]W", value_parser = sides, required_unless_present = "footprint", required_if_eq("footprint", DISK))]
+    #[arg(long, value_name = "[[Dx]Hx]W", value_parser = sides, required_unless_present = "footprint", required_if_eq_any(ROUND.map(|name| ("footprint", name))))]
     size: Option<Sides>,
     /// The axis of each side, counted as in numpy [default: the picture's, and its pages for DxHxW]
     #[arg(long, value_name = "A[,A...]", value_delimiter = ',', allow_hyphen_values = true)]
@@ -25,7 +25,7 @@ pub struct WindowFlags {
     footprint: Option<PathBuf>,
 }
 
-const DISK: &str = "disk";
+const ROUND: [&str; 2] = ["disk", "ball"];
 
 /// Under this name, clap takes the list for one value.
 type Sides = Vec<usize>;
@@ -43,7 +43,7 @@ pub struct Window {
 
 impl WindowFlags {
     pub fn over(&self, input: &Input, text: &TextFlags) -> Result<Window> {
-        let is_round = self.footprint.as_deref() == Some(Path::new(DISK));
+        let is_round = ROUND.iter().any(|name| self.footprint.as_deref() == Some(Path::new(name)));
         let file = self.footprint.as_deref().filter(|_| !is_round);
         let file = file.map(|path| text.read_whole(path)).transpose()?;
         let listed = self.size.as_ref().or(file.as_ref().map(|file| &file.array.shape));
