@@ -6,7 +6,7 @@ use std::task::Poll;
 use crate::element::Element;
 use crate::error::{Error, Result};
 use crate::gpu::{Arguments, Context, GpuArray};
-use crate::host::{Budget, Job, plan_after_trial, plan_hopefully};
+use crate::host::{Budget, Job, Part, plan_after_trial, plan_hopefully};
 use crate::plan::{Ladder, Plan, Profile, Work};
 
 /// One call of an operation: its planner, and the GPU arrays that it has been given.
@@ -73,6 +73,13 @@ impl<'a, P: Plan> Call<'a, P> {
         let can_do_with_less = matches!(error, Error::OutOfMemory)
             && Work::plan(frugal, &self.plan)?.scratch_bytes() < self.work()?.scratch_bytes();
         can_do_with_less.then(|| self.gpu.turn_frugal()).ok_or(error)
+    }
+
+    /// Runs it on the arrays that it has been given, as a call on slices runs.
+    pub(crate) async fn run(self, results: usize) -> Result<()> {
+        let mut job = self.start().await?;
+        job.submit(Part::whole(results)).await?;
+        job.finish().await
     }
 
     /// A job that is ready for its uploads.

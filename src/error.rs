@@ -225,6 +225,17 @@ pub enum Error {
         /// What is wrong with them.
         reason: String,
     },
+
+    /// An index is negative, or too large for any target.
+    #[error("indices[{position}] is {index}, but an index must be at least 0 and below {targets}")]
+    IndexOutOfRange {
+        /// The lowest position of a bad index.
+        position: usize,
+        /// The index there.
+        index: i128,
+        /// How many targets there are.
+        targets: usize,
+    },
 }
 
 /// How the description of a size begins where a binding limits it, and where a buffer does.

@@ -59,6 +59,7 @@ pub use error::{Error, Result};
 pub use gpu::Timing;
 pub use gpu::{Context, GpuArray};
 pub use half::{bf16, f16};
+pub use host::IndexType;
 pub use shape::Shape;
 pub use sort::{Argsort, Key, Payload, Rank, RankSort, Sort, SortPairs, Ties, TopK, UnsignedKey};
 pub use sum::{

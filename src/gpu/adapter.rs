@@ -2,12 +2,14 @@
 
 use wgpu::{Backends, Features};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_at_most};
 use crate::plan::Profile;
 
 /// How tests and benchmarks open a context.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// The adapter at this position among those listed, in place of the fastest.
+    pub adapter: Option<usize>,
     /// These limits, in place of the adapter's best.
     pub limits: Option<wgpu::Limits>,
     /// Asks for no optional feature that a kernel could use.
@@ -52,8 +54,15 @@ pub(super) async fn list() -> Vec<wgpu::AdapterInfo> {
         .collect()
 }
 
-async fn choose() -> Result<wgpu::Adapter> {
+async fn choose(position: Option<usize>) -> Result<wgpu::Adapter> {
     let instance = instance();
+    if let Some(position) = position {
+        let mut adapters = instance.enumerate_adapters(Backends::all()).await;
+        if let Some(last) = adapters.len().checked_sub(1) {
+            check_at_most("the adapter's position, from 0,", position, last)?;
+            return Ok(adapters.swap_remove(position));
+        }
+    }
     if let Some(wanted) = std::env::var("WGPU_ADAPTER_NAME").ok().filter(|name| !name.is_empty()) {
         let adapters = instance.enumerate_adapters(Backends::all()).await;
         let available: Vec<String> =
@@ -81,7 +90,7 @@ async fn choose() -> Result<wgpu::Adapter> {
 }
 
 pub(super) async fn open(options: &Options) -> Result<(wgpu::Device, wgpu::Queue)> {
-    let adapter = choose().await?;
+    let adapter = choose(options.adapter).await?;
     let wanted = if options.portable { TIMING_FEATURES } else { TIMING_FEATURES | KERNEL_FEATURES };
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("rankfold"),

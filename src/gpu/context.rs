@@ -80,6 +80,12 @@ impl Context {
         Self::open(&Options::default()).await
     }
 
+    /// Opens the adapter at this position in [`adapters`](Self::adapters), which tells apart cards of one name.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn on_adapter(position: usize) -> Result<Self> {
+        pollster::block_on(Self::open(&Options { adapter: Some(position), ..Options::default() }))
+    }
+
     /// Uses your device. WebGPU's default limits and no features are enough for every operation.
     ///
     /// `Features::SUBGROUP` and the adapter's own limits make some faster. The device's error

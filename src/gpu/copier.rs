@@ -1,13 +1,60 @@
 //! Copies between the caller's memory and staging memory, on several threads where that pays.
 
+use bytemuck::Pod;
 use wgpu::WriteOnly;
 
 /// The bytes that a thread takes at a time.
 #[cfg(not(target_family = "wasm"))]
 const BATCH_BYTES: usize = 256 << 10;
 
-/// A destination and a source of the same length.
+/// A destination and a source of as many elements.
 pub(crate) type Pair<'a> = (WriteOnly<'a, [u8]>, &'a [u8]);
+
+/// What becomes of elements as they are copied, and their sizes before and after.
+#[derive(Clone, Copy)]
+pub(crate) struct Recoding {
+    pub from: usize,
+    pub to: usize,
+    pub run: fn(WriteOnly<'_, [u8]>, &[u8]),
+}
+
+impl Recoding {
+    pub(crate) const NONE: Self = Self::of::<u8, u8>(|mut to, from| to.copy_from_slice(from));
+
+    pub(crate) const fn of<A, B>(run: fn(WriteOnly<'_, [u8]>, &[u8])) -> Self {
+        Self { from: size_of::<A>(), to: size_of::<B>(), run }
+    }
+
+    /// In blocks, since staging memory is slow to write a word at a time.
+    pub(crate) fn map<A: Pod, B: Pod>(
+        mut destination: WriteOnly<'_, [u8]>,
+        source: &[u8],
+        change: impl Fn(A) -> B,
+    ) {
+        let mut block = [B::zeroed(); 512];
+        for some in source.chunks(block.len() * size_of::<A>()) {
+            let block = &mut block[..some.len() / size_of::<A>()];
+            for (to, from) in block.iter_mut().zip(some.chunks_exact(size_of::<A>())) {
+                *to = change(bytemuck::pod_read_unaligned(from));
+            }
+            let mut next;
+            (next, destination) = destination.split_at(size_of_val(block));
+            next.copy_from_slice(bytemuck::cast_slice(block));
+        }
+    }
+
+    pub(crate) fn bytes_after(self, before: usize) -> usize {
+        before / self.from * self.to
+    }
+
+    pub(crate) fn bytes_before(self, after: usize) -> usize {
+        after / self.to * self.from
+    }
+
+    fn run_all(self, pieces: Vec<Pair<'_>>) {
+        pieces.into_iter().for_each(|(destination, source)| (self.run)(destination, source));
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Copier {
@@ -15,31 +62,25 @@ pub(crate) struct Copier {
     threads: std::sync::OnceLock<Option<rayon_core::ThreadPool>>,
 }
 
-fn copy_all(pieces: Vec<Pair<'_>>) {
-    for (mut destination, source) in pieces {
-        destination.copy_from_slice(source);
-    }
-}
-
 #[cfg(target_family = "wasm")]
 impl Copier {
-    pub(crate) fn copy(&self, pieces: Vec<Pair<'_>>, _threads: usize) {
-        copy_all(pieces);
+    pub(crate) fn copy(&self, pieces: Vec<Pair<'_>>, recoding: Recoding, _threads: usize) {
+        recoding.run_all(pieces);
     }
 }
 
 #[cfg(not(target_family = "wasm"))]
 impl Copier {
-    pub(crate) fn copy(&self, pieces: Vec<Pair<'_>>, threads: usize) {
+    pub(crate) fn copy(&self, pieces: Vec<Pair<'_>>, recoding: Recoding, threads: usize) {
         let bytes: usize = pieces.iter().map(|(_, source)| source.len()).sum();
         let helpers = threads.min(bytes / (2 * BATCH_BYTES)).saturating_sub(1);
         let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else {
-            return copy_all(pieces);
+            return recoding.run_all(pieces);
         };
-        let batches = std::sync::Mutex::new(batches(pieces).into_iter());
+        let batches = std::sync::Mutex::new(batches(pieces, recoding).into_iter());
         let drain = || {
             let next = || super::lock::lock(&batches).next();
-            std::iter::from_fn(next).for_each(copy_all);
+            std::iter::from_fn(next).for_each(|batch| recoding.run_all(batch));
         };
         pool.in_place_scope(|scope| {
             for _ in 0..helpers.min(pool.current_num_threads()) {
@@ -62,13 +103,13 @@ impl Copier {
 
 /// Splits long pieces and groups short ones.
 #[cfg(not(target_family = "wasm"))]
-fn batches(pieces: Vec<Pair<'_>>) -> Vec<Vec<Pair<'_>>> {
+fn batches(pieces: Vec<Pair<'_>>, recoding: Recoding) -> Vec<Vec<Pair<'_>>> {
     let (mut batches, mut batch, mut room) = (Vec::new(), Vec::new(), BATCH_BYTES);
     for (mut destination, mut source) in pieces {
         while !source.is_empty() {
             let len = source.len().min(room);
             let (to, from);
-            (to, destination) = destination.split_at(len);
+            (to, destination) = destination.split_at(recoding.bytes_after(len));
             (from, source) = source.split_at(len);
             batch.push((to, from));
             room -= len;

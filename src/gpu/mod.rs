@@ -22,6 +22,7 @@ pub use adapter::{Options, Rewriting};
 pub use array::GpuArray;
 pub(crate) use array::{Arguments, RawArray};
 pub use context::Context;
+pub(crate) use copier::Recoding;
 pub(crate) use lock::lock;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use poller::block_on;

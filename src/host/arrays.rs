@@ -5,7 +5,7 @@ use wgpu::BufferUsages;
 use super::transfers::{Transfers, copy};
 use crate::element::Element;
 use crate::error::{Error, Result, check_len};
-use crate::gpu::{Context, GpuArray, RawArray, faults};
+use crate::gpu::{Context, GpuArray, RawArray, Recoding, faults};
 
 /// wgpu stages a write in memory of its own, and gives up the device if it finds none. So natively,
 /// more than this goes through a buffer of ours.
@@ -50,7 +50,7 @@ impl Context {
         let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
         let staging = self.shared.memory.buffer("rankfold upload", size, usage)?;
         let mut view = queue.mapping(|| staging.get_mapped_range_mut(..))?;
-        copy(self, [(view.slice(..bytes.len()), bytes)].into_iter());
+        copy(self, [(view.slice(..bytes.len()), bytes)].into_iter(), Recoding::NONE);
         drop(view);
         staging.unmap();
         let mut encoder = queue.encoder();

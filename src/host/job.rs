@@ -12,7 +12,7 @@ use super::tuning;
 use crate::element::Element;
 use crate::error::{Result, check_len};
 use crate::gpu::memory::{Pooled, Scratch};
-use crate::gpu::{Arguments, Context, RawArray, Recording, Submission, lock};
+use crate::gpu::{Arguments, Context, RawArray, Recoding, Recording, Submission, lock};
 use crate::passes;
 use crate::plan::{Aim, Dispatch, Efforts, Plan, Work};
 
@@ -95,7 +95,7 @@ impl<'host> Job<'host> {
         name: &'static str,
         pieces: impl Iterator<Item = &'piece [u8]>,
     ) -> Result<()> {
-        self.transfers.upload(self.arguments.get(name)?, pieces).await
+        self.transfers.upload(self.arguments.get(name)?, pieces, Recoding::NONE).await
     }
 
     /// Runs the work, in as many submissions as keep each short. It stands for this `part` of the call.
@@ -171,7 +171,7 @@ impl<'host> Job<'host> {
             (self.arguments.get(name)?, pieces.iter().map(|piece| piece.len()).sum());
         check_len(name, len, array.bytes as usize / size_of::<T>())?;
         let pieces: Vec<&mut [u8]> = pieces.into_iter().map(bytemuck::cast_slice_mut).collect();
-        self.transfers.download(array, pieces.into_iter()).await
+        self.transfers.download(array, pieces.into_iter(), Recoding::NONE).await
     }
 
     /// An array after the steps so far. It waits for them.

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod budget;
+mod indices;
 mod job;
 mod overwrite;
 mod pieces;
@@ -14,6 +15,8 @@ mod trial;
 pub mod tuning;
 
 pub(crate) use budget::Budget;
+pub use indices::IndexType;
+pub(crate) use indices::{IndexSlice, widening};
 pub(crate) use job::Job;
 pub(crate) use overwrite::overwrite;
 pub(crate) use progress::Part;

@@ -35,6 +35,7 @@ pub(crate) async fn overwrite<const N: usize>(
 
     use super::transfers::Transfers;
     use crate::error::Error;
+    use crate::gpu::Recoding;
 
     const MOST_ATTEMPTS: usize = 4;
 
@@ -44,7 +45,9 @@ pub(crate) async fn overwrite<const N: usize>(
         replacements: &'a mut [Replacement<'_>],
     ) -> Result<()> {
         for (name, slice) in replacements {
-            transfers.download(job.array(name)?, [&mut **slice].into_iter()).await?;
+            transfers
+                .download(job.array(name)?, [&mut **slice].into_iter(), Recoding::NONE)
+                .await?;
         }
         transfers.finish().await
     }

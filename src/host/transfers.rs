@@ -13,7 +13,7 @@ use super::tuning;
 use crate::element::Element;
 use crate::error::{Error, Result};
 use crate::gpu::memory::{RING, Staging, TRAILER_BYTES};
-use crate::gpu::{Context, RawArray, faults};
+use crate::gpu::{Context, RawArray, Recoding, faults};
 
 /// Below this, wgpu's own staging is quicker than a submission of ours.
 const DIRECT_UPLOAD_BYTES: usize = 64 << 10;
@@ -27,6 +27,7 @@ struct Download<'host> {
     lead: usize,
     bytes: usize,
     destinations: Vec<&'host mut [u8]>,
+    recoding: Recoding,
     /// What must follow the data.
     receipts: Vec<u32>,
 }
@@ -65,11 +66,13 @@ impl<'host> Transfers<'host> {
         &mut self,
         array: &RawArray,
         pieces: impl Iterator<Item = &'piece [u8]>,
+        recoding: Recoding,
     ) -> Result<()> {
         let (mut pieces, total) = (Pieces::new(pieces), array.bytes as usize);
         if total <= DIRECT_UPLOAD_BYTES {
             self.ready_next().await?;
-            let bytes = pieces.take(total).collect::<Vec<_>>().concat();
+            let mut bytes = vec![0; total];
+            fill(&self.gpu, WriteOnly::from_mut(&mut bytes[..]), &mut pieces, recoding);
             return self.checked(|this| {
                 // Queued writes go to the GPU together, ahead of the next submission.
                 array.write(this.gpu.queue(), &bytes);
@@ -88,9 +91,7 @@ impl<'host> Transfers<'host> {
                 let mut view =
                     queue.mapping(|| staging.buffer().get_mapped_range_mut(..size + 4))?;
                 view.slice(size as usize..).copy_from_slice(&number.to_le_bytes());
-                let mut rest = view.slice(..);
-                let pair = |source: &'piece [u8]| Some((rest.split_off(..source.len())?, source));
-                copy(&this.gpu, pieces.take(bytes).filter_map(pair));
+                fill(&this.gpu, view.slice(..bytes), &mut pieces, recoding);
                 drop(view);
                 staging.buffer().unmap();
                 let (mut encoder, offset) = (queue.encoder(), array.offset + start as u64);
@@ -128,6 +129,7 @@ impl<'host> Transfers<'host> {
         &mut self,
         array: &RawArray,
         pieces: impl Iterator<Item = &'host mut [u8]>,
+        recoding: Recoding,
     ) -> Result<()> {
         array.require(BufferUsages::COPY_SRC)?;
         let (mut pieces, total) = (Pieces::new(pieces), array.bytes as usize);
@@ -140,7 +142,8 @@ impl<'host> Transfers<'host> {
                 bytes: bytes as u64,
                 ..array.clone()
             };
-            self.queue_download(Some(&chunk), pieces.take(bytes).collect()).await?;
+            let destinations = pieces.take(recoding.bytes_after(bytes)).collect();
+            self.queue_download(Some(&chunk), destinations, recoding).await?;
         }
         Ok(())
     }
@@ -150,6 +153,7 @@ impl<'host> Transfers<'host> {
         &mut self,
         chunk: Option<&RawArray>,
         destinations: Vec<&'host mut [u8]>,
+        recoding: Recoding,
     ) -> Result<()> {
         if self.downloads.len() >= RING {
             self.complete_oldest_download().await?;
@@ -177,7 +181,14 @@ impl<'host> Transfers<'host> {
         })?;
         let (lead, bytes, receipts) =
             (lead as usize, bytes as usize, std::mem::take(&mut self.receipts.expected));
-        self.downloads.push_back(Download { staging, lead, bytes, destinations, receipts });
+        self.downloads.push_back(Download {
+            staging,
+            lead,
+            bytes,
+            destinations,
+            recoding,
+            receipts,
+        });
         Ok(())
     }
 
@@ -186,7 +197,7 @@ impl<'host> Transfers<'host> {
     pub(super) async fn ready_next(&mut self) -> Result<()> {
         self.gpu.check_cancelled()?;
         if self.receipts.is_full() {
-            self.queue_download(None, Vec::new()).await?;
+            self.queue_download(None, Vec::new(), Recoding::NONE).await?;
         }
         self.gpu.shared.queue.ready().await
     }
@@ -198,7 +209,9 @@ impl<'host> Transfers<'host> {
         let mut elements = zeroed(array.bytes as usize / size_of::<T>())?;
         let mut reading = Transfers::new(&self.gpu);
         reading.receipts = std::mem::take(&mut self.receipts);
-        reading.download(array, [bytemuck::cast_slice_mut(&mut elements)].into_iter()).await?;
+        reading
+            .download(array, [bytemuck::cast_slice_mut(&mut elements)].into_iter(), Recoding::NONE)
+            .await?;
         reading.finish().await?;
         drop(reading);
         Ok(elements)
@@ -207,7 +220,7 @@ impl<'host> Transfers<'host> {
     /// Waits until every submission is proved and every download has reached its slice.
     pub(super) async fn finish(&mut self) -> Result<()> {
         if !self.receipts.expected.is_empty() {
-            self.queue_download(None, Vec::new()).await?;
+            self.queue_download(None, Vec::new(), Recoding::NONE).await?;
         }
         self.complete_downloads().await
     }
@@ -221,7 +234,7 @@ impl<'host> Transfers<'host> {
 
     async fn complete_oldest_download(&mut self) -> Result<()> {
         self.await_late_errors().await?;
-        let Some(Download { mut staging, lead, bytes, destinations, receipts }) =
+        let Some(Download { mut staging, lead, bytes, destinations, recoding, receipts }) =
             self.downloads.pop_front()
         else {
             return Ok(());
@@ -239,10 +252,10 @@ impl<'host> Transfers<'host> {
             let mut rest = &view[lead..];
             this.has_written.fetch_or(bytes > 0, Relaxed);
             let pair = |destination: &'host mut [u8]| {
-                let source = rest.split_off(..destination.len())?;
+                let source = rest.split_off(..recoding.bytes_before(destination.len()))?;
                 Some((WriteOnly::from_mut(destination), source))
             };
-            copy(&this.gpu, destinations.into_iter().filter_map(pair));
+            copy(&this.gpu, destinations.into_iter().filter_map(pair), recoding);
             drop(view);
             staging.buffer().unmap();
             Ok(())
@@ -290,14 +303,29 @@ impl Drop for Transfers<'_> {
     }
 }
 
+/// Fills `destination` from the next pieces.
+fn fill<'piece>(
+    gpu: &Context,
+    mut destination: WriteOnly<'_, [u8]>,
+    pieces: &mut Pieces<&'piece [u8], impl Iterator<Item = &'piece [u8]>>,
+    recoding: Recoding,
+) {
+    let sources = pieces.take(recoding.bytes_before(destination.len()));
+    let pair = |source: &'piece [u8]| {
+        Some((destination.split_off(..recoding.bytes_after(source.len()))?, source))
+    };
+    copy(gpu, sources.filter_map(pair), recoding);
+}
+
 /// Copies each source to its destination, on several threads where that pays.
 pub(super) fn copy<'a>(
     gpu: &Context,
     pieces: impl Iterator<Item = (WriteOnly<'a, [u8]>, &'a [u8])>,
+    recoding: Recoding,
 ) {
     let (mut pieces, threads) = (pieces.peekable(), gpu.profile().get(tuning::COPY_THREADS));
     while pieces.peek().is_some() {
-        gpu.shared.copier.copy(pieces.by_ref().take(MOST_PIECES).collect(), threads);
+        gpu.shared.copier.copy(pieces.by_ref().take(MOST_PIECES).collect(), recoding, threads);
     }
 }
 

@@ -5,7 +5,7 @@ use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::{Context, GpuArray};
-use crate::host::{Part, zeroed};
+use crate::host::{IndexType, Part, widening, zeroed};
 use crate::plan::Plan;
 
 /// The positions of the keys in stable sorted order, each within its own row or segment.
@@ -44,10 +44,22 @@ impl<K: Key> Argsort<K> {
         /// [`run`](Self::run) into your slice, which is faster than filling new memory.
         #[blocking(run_into)]
         pub async fn run_into_async(&self, keys: &[K], positions: &mut [u32]) -> Result<()> {
+            self.run_into_as_async(keys, positions).await
+        }
+
+        /// [`run_into`](Self::run_into), for positions of another type, such as `usize`. It must be able
+        /// to hold the number of keys.
+        #[blocking(run_into_as)]
+        pub async fn run_into_as_async<I: IndexType>(
+            &self,
+            keys: &[K],
+            positions: &mut [I],
+        ) -> Result<()> {
             check_len("positions", positions.len(), keys.len())?;
+            let widening = widening::<I>(keys.len())?;
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
             job.submit(Part::whole(keys.len())).await?;
-            job.download("positions", positions).await?;
+            job.download_recoded("positions", positions, widening).await?;
             job.finish().await
         }
     );

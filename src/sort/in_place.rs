@@ -46,6 +46,16 @@ impl<K: Key> Sort<K> {
             job.submit(Part::whole(keys.len())).await?;
             overwrite(job, [("keys", cast_slice_mut(keys))]).await
         }
+
+        /// Fills `sorted` with `keys` in order, and leaves those as they are.
+        #[blocking(run_into)]
+        pub async fn run_into_async(&self, keys: &[K], sorted: &mut [K]) -> Result<()> {
+            check_len("sorted", sorted.len(), keys.len())?;
+            let mut job = self.options.start(self.call(keys.len()), keys).await?;
+            job.submit(Part::whole(keys.len())).await?;
+            job.download("keys", sorted).await?;
+            job.finish().await
+        }
     );
 
     /// Records the sort of `keys`, for you to submit.

@@ -4,7 +4,7 @@ use super::key::Key;
 use super::options::Options;
 use crate::call::Call;
 use crate::error::{Result, check_len};
-use crate::gpu::{Context, GpuArray};
+use crate::gpu::{Context, GpuArray, Recoding};
 use crate::host::{Part, zeroed};
 use crate::plan::Plan;
 use crate::shader::codes::TieRank;
@@ -77,15 +77,10 @@ impl<K: Key> Rank<K> {
             check_len("ranks", ranks.len(), len)?;
             let mut job = self.options.start(self.call(len), keys).await?;
             job.submit(Part::whole(keys.len())).await?;
-            // The words land in the first half of the output, and are widened from the back.
-            job.download::<u32>("ranks", &mut bytemuck::cast_slice_mut(ranks)[..len]).await?;
-            job.finish().await?;
-            let unit = if self.ties == Ties::Average { 0.5 } else { 1.0 };
-            for at in (0..len).rev() {
-                let word = bytemuck::cast::<f64, [u32; 2]>(ranks[at / 2])[at % 2];
-                ranks[at] = if word == 0 { f64::NAN } else { f64::from(word) * unit };
-            }
-            Ok(())
+            let widening =
+                if self.ties == Ties::Average { in_parts::<2>() } else { in_parts::<1>() };
+            job.download_recoded("ranks", ranks, widening).await?;
+            job.finish().await
         }
     );
 
@@ -109,4 +104,13 @@ impl<K: Key> Rank<K> {
         };
         self.options.call(move |task, work| task.ranks(work, len, ties))
     }
+}
+
+/// From the GPU's words, which count ranks in so many parts.
+fn in_parts<const PARTS: u32>() -> Recoding {
+    Recoding::of::<u32, f64>(|to, from| {
+        let rank =
+            |word: u32| if word == 0 { f64::NAN } else { f64::from(word) / f64::from(PARTS) };
+        Recoding::map(to, from, rank);
+    })
 }

@@ -8,6 +8,7 @@ use super::{IndexPlan, Skipped};
 use crate::call::Call;
 use crate::error::{Result, check_len};
 use crate::gpu::GpuArray;
+use crate::host::{IndexSlice, IndexType};
 use crate::plan::{Plan, Work};
 
 /// What is done about indices past the end.
@@ -18,8 +19,8 @@ pub(super) struct BadIndices {
 }
 
 impl BadIndices {
-    pub(super) fn among<'a>(&self, indices: &'a [u32]) -> Indices<'a> {
-        Indices { indices, skip_bad: self.are_skipped }
+    pub(super) fn among<'a>(&self, indices: &'a [impl IndexType]) -> Indices<'a> {
+        Indices { indices: IndexSlice::new(indices), skip_bad: self.are_skipped }
     }
 }
 
@@ -76,7 +77,7 @@ impl<'a> ByIndex<'a> {
     pub(super) async fn run(
         self,
         results: &mut [u8],
-        indices: &[u32],
+        indices: &[impl IndexType],
         values: &[u8],
     ) -> Result<Skipped> {
         let [result_count, value_count] = self.lens(results, values);
@@ -99,7 +100,7 @@ impl<'a> ByIndex<'a> {
     pub(super) async fn accumulate(
         self,
         planes: &mut Planes,
-        indices: &[u32],
+        indices: &[impl IndexType],
         values: &[u8],
     ) -> Result<Skipped> {
         let task = self.task_for(planes.counts.len(), indices.len(), self.lens(&[], values)[1])?;

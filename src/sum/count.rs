@@ -9,7 +9,7 @@ use crate::call::Call;
 use crate::element::Format;
 use crate::error::{Result, check_len};
 use crate::gpu::GpuArray;
-use crate::host::zeroed;
+use crate::host::{IndexType, zeroed};
 use crate::plan::Plan;
 use crate::shader::codes::Op;
 use crate::shape::{check_offsets, segment_count};
@@ -38,6 +38,16 @@ impl IndexCount {
         /// ```
         #[blocking(run)]
         pub async fn run_async(&self, counts: &mut [u32], indices: &[u32]) -> Result<Skipped> {
+            self.by_index().run(cast_slice_mut(counts), indices, &[]).await
+        }
+
+        /// `run`, with indices of any integer type. A negative one is bad.
+        #[blocking(run_by)]
+        pub async fn run_by_async<I: IndexType>(
+            &self,
+            counts: &mut [u32],
+            indices: &[I],
+        ) -> Result<Skipped> {
             self.by_index().run(cast_slice_mut(counts), indices, &[]).await
         }
 

@@ -12,6 +12,7 @@ use crate::call::Call;
 use crate::element::Value;
 use crate::error::Result;
 use crate::gpu::{Context, GpuArray};
+use crate::host::IndexType;
 use crate::plan::Plan;
 
 /// Joins each value of type `T` to the result of type `O` that its index names:
@@ -145,6 +146,18 @@ macro_rules! routes {
                 self.by_index().run(cast_slice_mut(results), indices, cast_slice(values)).await
             }
 
+            /// [`run`](Self::run), with indices of any integer type, which are checked and converted on
+            /// their way to the GPU. A negative one is bad.
+            #[blocking(run_by)]
+            pub async fn run_by_async<I: IndexType>(
+                &self,
+                results: &mut [$output],
+                indices: &[I],
+                values: &[T],
+            ) -> Result<Skipped> {
+                self.by_index().run(cast_slice_mut(results), indices, cast_slice(values)).await
+            }
+
             /// [`run`](Self::run), with a plan in place of the indices.
             #[blocking(run_planned)]
             pub async fn run_planned_async(
@@ -213,10 +226,10 @@ where
         ///
         /// Its time grows with the number of totals too, so make batches large. `overwrite` has no effect on it.
         #[blocking(accumulate)]
-        pub async fn accumulate_async(
+        pub async fn accumulate_async<I: IndexType>(
             &self,
             totals: &mut PartialTotals<T>,
-            indices: &[u32],
+            indices: &[I],
             values: &[T],
         ) -> Result<Skipped> {
             totals.check_size(totals.targets(), self.options.width)?;

@@ -10,7 +10,7 @@ use crate::call::Call;
 use crate::element::{Rounded, Value};
 use crate::error::Result;
 use crate::gpu::{Context, GpuArray};
-use crate::host::zeroed;
+use crate::host::{IndexSlice, IndexType, zeroed};
 use crate::plan::{Plan, Work};
 
 /// A statistic of the samples that share each index: a robust group-by.
@@ -43,10 +43,10 @@ macro_rules! routes {
         with_blocking!(
             /// A result for each of so many groups.
             #[blocking(run)]
-            pub async fn run_async(
+            pub async fn run_async<I: IndexType>(
                 &self,
                 groups: usize,
-                indices: &[u32],
+                indices: &[I],
                 samples: &[T],
                 $($mask: &[bool],)?
             ) -> Result<Vec<O>> {
@@ -58,10 +58,10 @@ macro_rules! routes {
             /// [`run`](Self::run), into your slices. A count is the number of samples present, less those
             /// trimmed or clipped, or 0 where too few were present.
             #[blocking(run_into)]
-            pub async fn run_into_async(
+            pub async fn run_into_async<I: IndexType>(
                 &self,
                 groups: usize,
-                indices: &[u32],
+                indices: &[I],
                 samples: &[T],
                 $($mask: &[bool],)?
                 results: &mut [O],
@@ -71,6 +71,7 @@ macro_rules! routes {
                 request.check(0)?;
                 let samples = Samples::new(samples, optional!($($mask)?))?;
                 let outputs = Outputs::new(request, groups, results, counts)?;
+                let indices = IndexSlice::new(indices);
                 groups::check_indices(indices, samples.len(), (!skips_bad).then_some(groups))?;
                 groups::run(gpu, *request, indices, samples, outputs).await
             }

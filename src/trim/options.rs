@@ -9,7 +9,7 @@ use super::{Edge, Statistic};
 use crate::call::Call;
 use crate::element::Element;
 use crate::error::Result;
-use crate::gpu::{Arguments, Context};
+use crate::gpu::{Arguments, Context, GpuArray};
 use crate::plan::{Plan, Work};
 use crate::shape::Shape;
 
@@ -66,6 +66,20 @@ impl<T: Element, O: Element> Options<T, O> {
     ) -> Call<'_, impl Plan + use<'_, T, O>> {
         let plan = move |work: &mut Work| self.task.plan(work, axes.clone()?, route);
         Call::holding(&self.gpu, self.arrays.clone(), plan)
+    }
+
+    pub(super) fn call_on(
+        &self,
+        axes: Result<Axes>,
+        samples: &GpuArray<T>,
+        results: &GpuArray<O>,
+        counts: Option<&GpuArray<u32>>,
+    ) -> Call<'_, impl Plan + use<'_, T, O>> {
+        let route = Route::recorded(counts.is_some(), Some(samples.raw().is_vector_aligned()));
+        self.call(axes, route)
+            .with("samples", samples)
+            .with("results", results)
+            .with("counts", counts)
     }
 }
 
@@ -125,6 +139,22 @@ macro_rules! routes_on_arrays {
                 };
                 options.run_banded(options.axes($shape)?, read, write).await
             }
+
+            /// Runs on GPU arrays, and waits. Unlike recorded work, it is cut into short submissions, reports
+            /// progress and can be cancelled.
+            #[blocking(run_on_gpu)]
+            pub async fn run_on_gpu_async(
+                &self,
+                samples: &$crate::GpuArray<T>,
+                $($mask: &$crate::GpuArray<u8>,)?
+                $shape: $dimensions,
+                results: &$crate::GpuArray<$output>,
+                counts: Option<&$crate::GpuArray<u32>>,
+            ) -> $crate::Result<()> {
+                let options = &self.$($options).+;
+                let call = options.call_on(options.axes($shape), samples, results, counts);
+                call$(.with("mask", $mask))?.run(results.len()).await
+            }
         );
 
         /// Records the work on GPU arrays into `encoder`, and submits nothing.
@@ -137,10 +167,9 @@ macro_rules! routes_on_arrays {
             results: &$crate::GpuArray<$output>,
             counts: Option<&$crate::GpuArray<u32>>,
         ) -> $crate::Result<()> {
-            let (options, aligned) = (&self.$($options).+, samples.raw().is_vector_aligned());
-            let route = $crate::trim::plan::Route::recorded(counts.is_some(), Some(aligned));
-            let call = options.call(options.axes($shape), route).with("samples", samples)$(.with("mask", $mask))?;
-            call.with("results", results).with("counts", counts).record(encoder)
+            let options = &self.$($options).+;
+            let call = options.call_on(options.axes($shape), samples, results, counts);
+            call$(.with("mask", $mask))?.record(encoder)
         }
 
         fn call<'a>(&'a self, $shape: $dimensions) -> $crate::call::Call<'a, impl $crate::plan::Plan> {

@@ -73,3 +73,22 @@ fn an_array_past_the_buffer_limit_is_refused() {
         ));
     }
 }
+
+#[test]
+fn a_sort_into_another_slice_gives_the_keys_in_order() {
+    let (sort, mut sorted) = (rankfold::Sort::<u16>::new(portable()).rows(2), [0; 4]);
+    sort.run_into(&[5, 4, 1, 2], &mut sorted).unwrap();
+    assert_eq!(sorted, [4, 5, 1, 2]);
+    assert!(matches!(sort.run_into(&[5, 4], &mut sorted), Err(Error::LengthMismatch { .. })));
+}
+
+#[test]
+fn a_run_on_gpu_arrays_gives_results_and_can_be_cancelled() {
+    let gpu = portable();
+    let (samples, results) = (gpu.upload(&[1.0, 9.0, 2.0]).unwrap(), gpu.zeros(3).unwrap());
+    let filter = rankfold::FilterOf::<f32>::new(gpu, &[3], rankfold::Statistic::Median);
+    filter.run_on_gpu(&samples, &[3], &results, None).unwrap();
+    assert_eq!(gpu.read(&results).unwrap(), [1.0, 2.0, 2.0]);
+    let cancelled = filter.cancel_when(|| true).run_on_gpu(&samples, &[3], &results, None);
+    assert_eq!(cancelled, Err(Error::Cancelled));
+}

@@ -54,3 +54,11 @@ fn the_distribution_sort_with_the_adapters_limits() {
 fn the_distribution_sort_with_default_limits() {
     block_on(tour::distribution::every_path(portable()));
 }
+
+#[test]
+fn an_adapter_is_opened_by_its_position() {
+    let adapters = Context::adapters();
+    let last = Context::on_adapter(adapters.len() - 1).unwrap();
+    assert_eq!(last.adapter_info().name, adapters.last().unwrap().name);
+    assert!(matches!(Context::on_adapter(adapters.len()), Err(rankfold::Error::TooLarge { .. })));
+}

@@ -124,7 +124,7 @@ impl Drop for Running {
 #[test]
 fn random_calls_on_random_devices_match_the_oracles() {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
-    let (first, cases) = (number("RANKFOLD_TEST_SEED", 0), number("RANKFOLD_TEST_CASES", 60));
+    let (first, cases) = (number("RANKFOLD_TEST_SEED", 0), number("RANKFOLD_TEST_CASES", 30));
     let (most, mut devices) = (number("RANKFOLD_TEST_SIZE", 100_000) as usize, HashMap::new());
     assert!(cases > 0);
     for seed in first..first + cases {

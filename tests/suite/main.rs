@@ -8,6 +8,7 @@ mod differential;
 mod exact;
 mod faults;
 mod hard;
+mod indices;
 mod order;
 mod released;
 mod rewritten;

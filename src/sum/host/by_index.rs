@@ -5,7 +5,7 @@ use super::{Indices, upload_operands};
 use crate::call::Call;
 use crate::error::Result;
 use crate::gpu::Context;
-use crate::host::Part;
+use crate::host::{IndexSlice, Part};
 use crate::plan::Work;
 use crate::sum::Skipped;
 use crate::sum::plan::{Task, by_index};
@@ -65,7 +65,7 @@ async fn reduce_all_targets(
         let reduced = async {
             let mut job = call(is_frugal).start().await?;
             upload_operands(&mut job, task, results, values).await?;
-            job.upload("indices", indices.indices).await?;
+            job.upload_indices(indices.indices).await?;
             job.submit(Part::whole(task.updates)).await?;
             indices.review(&mut job, task.targets).await.map(|skipped| (job, skipped))
         };
@@ -87,19 +87,19 @@ async fn reduce_targets_in_use(
     values: &[u8],
 ) -> Result<Skipped> {
     let skipped = indices.review_on_host(task.targets)?;
-    let mut used = Vec::from_iter(
-        indices.indices.iter().copied().filter(|&index| (index as usize) < task.targets),
-    );
+    let indices = indices.indices.narrow()?;
+    let mut used =
+        Vec::from_iter(indices.iter().copied().filter(|&index| (index as usize) < task.targets));
     used.sort_unstable();
     used.dedup();
 
     // A bad index is past all that are used, and so stays bad.
     let renumber = |index: &u32| used.partition_point(|known| known < index) as u32;
-    let renumbered: Vec<u32> = indices.indices.iter().map(renumber).collect();
+    let renumbered: Vec<u32> = indices.iter().map(renumber).collect();
     let row_bytes = task.width * task.reducer.result.bytes;
     let row = |&index: &u32| index as usize * row_bytes..(index as usize + 1) * row_bytes;
     let mut rows = Vec::from_iter(used.iter().map(|index| &results[row(index)])).concat();
-    let indices = Indices { indices: &renumbered, skip_bad: true };
+    let indices = Indices { indices: IndexSlice::new(&renumbered), skip_bad: true };
     reduce_all_targets(gpu, Task { targets: used.len(), ..task }, &mut rows, indices, values)
         .await?;
 

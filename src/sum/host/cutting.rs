@@ -7,7 +7,7 @@ use super::{CHUNK_WORDS, ranges};
 use crate::error::Result;
 use crate::gpu::Context;
 use crate::host::{Budget, zeroed};
-use crate::sum::plan::{Task, rows_of};
+use crate::sum::plan::Task;
 
 /// Sorting the updates by band on the host costs about as much as this many passes over them.
 const MOST_PASSES: usize = 16;
@@ -55,10 +55,9 @@ impl Cutting {
         ranges(updates * self.task.width, run).flat_map(within).collect()
     }
 
-    /// The results that the values of a chunk may reach.
-    pub(super) fn reach(self, chunk: &Range<usize>, indices: Option<&[u32]>) -> Range<usize> {
+    /// The results that the values of a chunk, which has its `own` indices, may reach.
+    pub(super) fn reach(self, chunk: &Range<usize>, own: &[u32]) -> Range<usize> {
         let width = self.task.width;
-        let own = indices.map_or(&[0][..], |indices| &indices[rows_of(chunk, width)]);
         let (low, high) =
             own.iter().fold((u32::MAX, 0), |(low, high), &index| (low.min(index), high.max(index)));
         let at = |row: u32, column| (row as usize).saturating_mul(width).saturating_add(column);

@@ -11,8 +11,8 @@ use std::ops::Range;
 
 use super::Skipped;
 use super::plan::Task;
-use crate::error::{Error, Result};
-use crate::host::Job;
+use crate::error::Result;
+use crate::host::{IndexSlice, Job};
 
 /// Streamed data goes in chunks of at most this many words, so that transfers overlap kernels.
 const CHUNK_WORDS: usize = 1 << 23;
@@ -20,7 +20,7 @@ const CHUNK_WORDS: usize = 1 << 23;
 /// The indices of a call on slices, and what to do about those past the end.
 #[derive(Clone, Copy)]
 pub(super) struct Indices<'a> {
-    pub indices: &'a [u32],
+    pub indices: IndexSlice<'a>,
     pub skip_bad: bool,
 }
 
@@ -33,16 +33,13 @@ impl Indices<'_> {
 
     /// [`review`](Self::review), where the GPU will not see the bad indices.
     fn review_on_host(self, targets: usize) -> Result<Skipped> {
-        let mut bad = (0..).zip(self.indices).filter(|&(_, &index)| index as usize >= targets);
-        let first = bad.next().map(|(position, _)| position);
-        self.permit(Skipped { count: usize::from(first.is_some()) + bad.count(), first }, targets)
+        let (count, first) = self.indices.bad(targets)?;
+        self.permit(Skipped { count, first }, targets)
     }
 
     fn permit(self, skipped: Skipped, targets: usize) -> Result<Skipped> {
         match skipped.first {
-            Some(position) if !self.skip_bad => {
-                Err(Error::IndexPastEnd { position, index: self.indices[position], targets })
-            }
+            Some(position) if !self.skip_bad => Err(self.indices.refusal(position, targets)),
             _ => Ok(skipped),
         }
     }

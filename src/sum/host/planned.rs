@@ -6,7 +6,7 @@ use super::{Indices, by_index, upload_operands};
 use crate::call::Call;
 use crate::error::Result;
 use crate::gpu::Context;
-use crate::host::Part;
+use crate::host::{IndexSlice, Part};
 use crate::plan::Work;
 use crate::sum::plan::{Task, grouping};
 use crate::sum::{IndexPlan, Skipped};
@@ -20,7 +20,7 @@ pub(in crate::sum) async fn make(
     let sorting = |work: &mut Work| grouping::plan_sorting(work, sizes, true);
     let plan = IndexPlan::allocate(gpu, sizes)?;
     let mut job = Call::holding(gpu, plan.arrays.clone(), sorting).start().await?;
-    job.upload("indices", indices.indices).await?;
+    job.upload_indices(indices.indices).await?;
     job.submit(Part::whole(sizes.updates)).await?;
     let skipped = indices.review(&mut job, targets).await?;
     job.finish().await.map(|()| (plan, skipped))
@@ -42,7 +42,8 @@ pub(in crate::sum) async fn reduce(
     let fits = call.fits_budget();
     if by_index::is_sparse(task) || (!fits && Cutting::new(gpu, task).bands().len() > 1) {
         // Only the host can tell which results are in use, and which values a band needs.
-        let indices = Indices { indices: &gpu.read_async(&plan.indices).await?, skip_bad: true };
+        let indices = gpu.read_async(&plan.indices).await?;
+        let indices = Indices { indices: IndexSlice::new(&indices), skip_bad: true };
         return by_index::reduce(gpu, task, results, indices, values).await.map(drop);
     }
     if !fits {

@@ -77,20 +77,21 @@ impl<'a> Stream<'a> {
         let bands =
             Vec::from_iter(cutting.bands().into_iter().map(|results| Band { task, results }));
         let chunks = cutting.chunks(task.updates);
-        let reaches = Vec::from_iter(chunks.iter().map(|chunk| match targets {
+        let reach = |chunk| match targets {
             Targets::Indices(Indices { indices, .. }) if bands.len() > 1 => {
-                cutting.reach(chunk, Some(indices))
+                Ok(cutting.reach(chunk, &indices.slice(rows_of(chunk, task.width)).narrow()?))
             }
-            Targets::First => cutting.reach(chunk, None),
-            _ => 0..task.results(),
-        }));
+            Targets::First => Ok(cutting.reach(chunk, &[0])),
+            _ => Ok(0..task.results()),
+        };
+        let reaches = chunks.iter().map(reach).collect::<Result<Vec<_>>>()?;
         // A bad index is refused before any result is written. With one band, the GPU has seen them all by then.
         let (mut skipped, mut by_band) = (Skipped::default(), None);
         if let (Targets::Indices(indices), 2..) = (targets, bands.len()) {
             skipped = indices.review_on_host(task.targets)?;
             by_band = cutting
                 .is_scattered(&reaches)
-                .then(|| cutting.sort_by_band(indices.indices))
+                .then(|| cutting.sort_by_band(&indices.indices.narrow()?))
                 .transpose()?;
         }
         let chunks = chunks.into_iter().zip(reaches).collect();
@@ -150,12 +151,10 @@ impl<'a> Stream<'a> {
         })?;
         match (targets, positions) {
             (Targets::Indices(Indices { indices, .. }), Some(positions)) => {
-                let own =
-                    positions[rows.clone()].iter().map(|&position| indices[position as usize]);
-                job.upload("indices", &Vec::from_iter(own)).await?;
+                job.upload("indices", &indices.gather(&positions[rows.clone()])).await?;
             }
             (Targets::Indices(Indices { indices, .. }), None) => {
-                job.upload("indices", &indices[rows.clone()]).await?
+                job.upload_indices(indices.slice(rows.clone())).await?
             }
             _ => {}
         }

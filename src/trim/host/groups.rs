@@ -3,14 +3,12 @@
 
 use std::ops::Range;
 
-use bytemuck::cast_slice;
-
 use super::{Outputs, SAMPLES_A_SET, Samples, long, longest_sorted};
 use crate::call::Call;
-use crate::error::{Error, Result, check_at_most, check_len};
+use crate::error::{Result, check_at_most, check_len};
 use crate::gpu::Context;
 use crate::host::segments::Rows;
-use crate::host::{Part, zeroed};
+use crate::host::{IndexSlice, Part, zeroed};
 use crate::plan::Work;
 use crate::trim::plan::{LONGEST_SET, SetTask, Sets};
 use crate::trim::request::Request;
@@ -20,17 +18,13 @@ const MOST_RANGES: usize = 4096;
 
 /// With `groups`, every index must be below that.
 pub(in crate::trim) fn check_indices(
-    indices: &[u32],
+    indices: IndexSlice<'_>,
     samples: usize,
     groups: Option<usize>,
 ) -> Result<()> {
     check_len("indices", indices.len(), samples)?;
-    let greatest = || indices.iter().fold(0, |greatest, &index| index.max(greatest)) as usize;
-    let Some(targets) = groups.filter(|&groups| greatest() >= groups) else { return Ok(()) };
-    match indices.iter().position(|&index| index as usize >= targets) {
-        Some(position) => Err(Error::IndexPastEnd { position, index: indices[position], targets }),
-        None => Ok(()),
-    }
+    let Some(groups) = groups else { return Ok(()) };
+    indices.bad(groups)?.1.map_or(Ok(()), |position| Err(indices.refusal(position, groups)))
 }
 
 /// The samples of some groups, with indices that count from the first of those.
@@ -53,7 +47,7 @@ struct Run<'a, 'b> {
 pub(in crate::trim) async fn run(
     gpu: &Context,
     request: Request,
-    indices: &[u32],
+    indices: IndexSlice<'_>,
     samples: Samples<'_>,
     outputs: Outputs<'_>,
 ) -> Result<()> {
@@ -66,7 +60,7 @@ pub(in crate::trim) async fn run(
         let samples = arrays.iter().fold(Samples::none(indices.len()), |samples, rows| {
             samples.with(rows.name, &rows.bytes, rows.row_bytes)
         });
-        bands.extend(run.take(groups, &indices, samples, true).await?);
+        bands.extend(run.take(groups, IndexSlice::new(&indices), samples, true).await?);
     }
     Part::whole(total).report(gpu, 1.0);
     Ok(())
@@ -81,14 +75,14 @@ impl Run<'_, '_> {
     async fn take(
         &mut self,
         groups: Range<usize>,
-        indices: &[u32],
+        indices: IndexSlice<'_>,
         samples: Samples<'_>,
         is_dealt: bool,
     ) -> Result<Vec<Band>> {
         let (gpu, request, len) = (self.gpu, self.request, samples.len());
         let (fits, is_single) = (self.fits(len, groups.len()), is_dealt && groups.len() == 1);
         if !fits && !is_single {
-            return self.deal(groups, indices, &samples);
+            return self.deal(groups, &indices.narrow()?, &samples);
         }
         let Range { start, end } = self.progress;
         let part = Part::whole(end).share(start..start + len, end);
@@ -100,7 +94,8 @@ impl Run<'_, '_> {
             let (count, counted) = (groups.len(), self.outputs.counts.is_some());
             let task = SetTask { request, sets: Sets::Groups, samples: len, count, counted };
             let mut job = Call::new(gpu, |work: &mut Work| task.plan(work)).start().await?;
-            samples.with("indices", cast_slice(indices), 4).upload_all(&mut job).await?;
+            samples.upload_all(&mut job).await?;
+            job.upload_indices(indices).await?;
             job.submit(part).await?;
             let mut rows = self.outputs.rows(groups);
             if let Some(counts) = rows.pop_if(|_| counted) {

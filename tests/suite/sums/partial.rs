@@ -204,7 +204,7 @@ fn a_refused_batch_or_merge_changes_nothing() {
         sum.clone().cancel_when(|| true).accumulate(&mut totals, &[0], &[1.0]),
         Err(Error::Cancelled)
     );
-    sum.accumulate(&mut totals, &[], &[]).unwrap();
+    sum.accumulate(&mut totals, &[0u32; 0], &[]).unwrap();
     assert_eq!(totals, stored_totals());
     assert!(
         PartialTotals::<f64>::new(1, 0).is_err()
