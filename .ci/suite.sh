@@ -3,8 +3,8 @@
 # shellcheck source=.ci/tools.sh
 . "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
-cargo test --features cli --test suite --no-run
-suite=$(cargo test --features cli --test suite --no-run 2>&1 | sed -n 's/.*Executable .*(\(.*\))$/\1/p')
+cargo_on_all test --test suite --no-run
+suite=$(cargo_on_all test --test suite --no-run 2>&1 | sed -n 's/.*Executable .*(\(.*\))$/\1/p')
 
 TIMEFORMAT="Took %0R s, and %0U s of CPU."
 

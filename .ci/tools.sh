@@ -31,10 +31,18 @@ need_conda() {
 
 # Puts a Python with the comparison's libraries and the linters first on PATH.
 need_python() {
-    [ -d "$tools/python" ] || python3 -m venv "$tools/python"
+    ensure_venv "$tools/python"
     PATH=$tools/python/bin:$PATH
     pip install --quiet --disable-pip-version-check \
-        -r .ci/requirements.txt -r scripts/compare/requirements.txt
+        -r .ci/requirements.txt -r scripts/compare/requirements.txt -r python/tests/requirements.txt
+}
+
+# Makes this folder a repository of the checkout's files, as a shallow checkout cannot be fetched from.
+copy_as_repository() {
+    git init --quiet "$1"
+    git ls-files -z | xargs -0 cp --parents -t "$1"
+    git -C "$1" add --all
+    git -C "$1" -c user.name=ci -c user.email= commit --quiet --message "The checkout"
 }
 
 # Puts a Rust with the standard libraries of other targets first on PATH, with its own build folder.

@@ -12,8 +12,9 @@ from typing import Any
 Result = dict[str, Any]
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-# A plain mean is a ceiling for a trimmed one, and the release is rankfold itself.
-NOT_RIVALS = {"plain mean", "release"}
+# A plain mean is a ceiling for a trimmed one, and the others are rankfold itself.
+PACKAGE = "from Python"
+NOT_RIVALS = {"plain mean", "release", PACKAGE}
 CHARTED = {
     "argsort/rows-of-32": "argsort, rows of 32",
     "argsort/rows-of-1024": "argsort, rows of 1,024",
@@ -92,9 +93,24 @@ def chart(run: Result) -> str:
 
 
 def table_row(result: Result) -> str:
-    peers = [f"{p['name']} {figure(p['ms'])} ({figure(p['ratio'])}x)" for p in timed_peers(result)]
+    others = [peer for peer in timed_peers(result) if peer["name"] != PACKAGE]
+    peers = [f"{p['name']} {figure(p['ms'])} ({figure(p['ratio'])}x)" for p in others]
     rate = [f"{result['gb_per_s']:.1f} GB/s"] if result.get("gb_per_s") else []
     return f"| `{result['case']}` | {figure(result['ms'])} | {', '.join(rate + peers)} |"
+
+
+def from_python(result: Result) -> list[Result]:
+    """The case with the Python package as its subject, if that was timed."""
+    rivals = [peer for peer in timed_peers(result) if peer["name"] not in NOT_RIVALS]
+    return [
+        {
+            "case": result["case"].replace("host-new/", "python/"),
+            "ms": ours["ms"],
+            "peers": [peer | {"ratio": peer["ms"] / ours["ms"]} for peer in rivals],
+        }
+        for ours in timed_peers(result)
+        if ours["name"] == PACKAGE
+    ]
 
 
 def with_tables(page: str, run: Result) -> str:
@@ -102,7 +118,8 @@ def with_tables(page: str, run: Result) -> str:
 
     def refill(found: re.Match[str]) -> str:
         prefixes = tuple(found[2].split())
-        rows = [table_row(r) for r in run["results"] if r["case"].startswith(prefixes)]
+        results = run["results"] + [it for r in run["results"] for it in from_python(r)]
+        rows = [table_row(r) for r in results if r["case"].startswith(prefixes)]
         head = ["| Case | ms | Peers in ms (our speed over theirs) |", "|---|--:|---|"]
         return "\n".join([found[1], *head, *rows, ""])
 

@@ -6,4 +6,4 @@ cd "$(dirname "$0")/.."
 
 ensure_toolchain
 ensure_adapter
-cargo run --features cli --example demo
+run_example demo

@@ -31,3 +31,31 @@ jobs:
       - name: Test
         if: runner.os != 'Linux'
         run: cargo test --features cli
+
+  wheels:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --locked --manifest-path python/Cargo.toml --out wheels
+          manylinux: auto
+          rust-toolchain: stable
+      - name: Install lavapipe
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes mesa-vulkan-drivers
+      - name: Test the wheel
+        shell: bash
+        run: pip install pytest wheels/*.whl && pytest python/tests/quick
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: wheels

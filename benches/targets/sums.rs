@@ -159,6 +159,7 @@ impl Scatter {
         Case::new(format!("host-new/{name}"), body)
             .peers(self.numpy())
             .peer(self.peer("torch via CUDA", "round_trip"))
+            .peer(Peer::package(json!({"task": "bincount", "n": self.n, "bins": self.bins})))
     }
 
     fn numpy(self) -> [Peer; 2] {

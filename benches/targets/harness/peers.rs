@@ -35,6 +35,11 @@ impl Peer {
         Self { name, source: Source::Python(script), request }
     }
 
+    /// The same work through rankfold's Python package.
+    pub fn package(request: Value) -> Self {
+        Self::python("package.py", "from Python", request)
+    }
+
     /// A `.cu` file, built by `nvcc` with `flags` into `bin/` unless it is there already.
     pub fn cuda(
         file: &'static str,

@@ -66,6 +66,7 @@ fn selections(scale: Scale) -> Vec<Case> {
 fn on_slices(scale: Scale) -> Vec<Case> {
     let (few, n, large) = (10_000, scale.of(1 << 24), scale.of(1 << 26));
     let numpy = |task: &str, n: usize| python("numpy", json!({"task": task, "n": n}));
+    let package = |task: &str, n: usize| Peer::package(json!({"task": task, "n": n}));
     let by_cuda = |n: usize| python("torch via CUDA", json!({"task": "round_trip", "n": n}));
     vec![
         Case::new("host/sort-256-MiB", move |bench| time_host_sort(bench, large)).bytes(8 * large),
@@ -74,11 +75,17 @@ fn on_slices(scale: Scale) -> Vec<Case> {
             .peer(numpy("host_argsort", n))
             .peer(Peer::cargo("crates", "rayon", json!({"task": "parallel_argsort", "n": n}))),
         Case::new("host-new/sort-2^24-f64", move |bench| time_sorted_copy(bench, n))
-            .peer(numpy("host_sort", n)),
-        Case::new("host-new/argsort-2^24", move |bench| time_new_argsort(bench, n))
-            .peers([numpy("host_argsort", n), by_cuda(n)]),
-        Case::new("host-new/argsort-10000", move |bench| time_new_argsort(bench, few))
-            .peers([numpy("host_argsort", few), by_cuda(few)]),
+            .peers([numpy("host_sort", n), package("sort", n)]),
+        Case::new("host-new/argsort-2^24", move |bench| time_new_argsort(bench, n)).peers([
+            numpy("host_argsort", n),
+            by_cuda(n),
+            package("argsort", n),
+        ]),
+        Case::new("host-new/argsort-10000", move |bench| time_new_argsort(bench, few)).peers([
+            numpy("host_argsort", few),
+            by_cuda(few),
+            package("argsort", few),
+        ]),
     ]
 }
 

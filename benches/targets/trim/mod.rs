@@ -220,30 +220,37 @@ fn on_slices(scale: Scale) -> Vec<Case> {
 fn into_new_memory(scale: Scale) -> Vec<Case> {
     let (pixels, len) = (scale.of(1 << 22), scale.of(1 << 24));
     let side = len.isqrt();
-    let opencv = |kind: &str, window: usize| {
-        let request = json!({"task": "median_blur", "kind": kind, "side": side, "window": window});
-        python("OpenCV", request)
+    let filters = |kind: &str, window: usize| {
+        let request = |task| json!({"task": task, "kind": kind, "side": side, "window": window});
+        [python("OpenCV", request("median_blur")), Peer::package(request("median_filter"))]
     };
+    let package = |task: &str, kind: &str, frames: usize, pixels: usize| {
+        Peer::package(json!({"task": task, "kind": kind, "frames": frames, "pixels": pixels}))
+    };
+    let moving = json!({"task": "move_median", "n": len, "window": 1001});
     vec![
         Load(F32, Sets::Rolling { len, window: 1001 }, Average::Median)
             .into_new_memory("rolling-median-1001-over-2^24")
-            .peer(python("bottleneck", json!({"task": "move_median", "n": len, "window": 1001}))),
+            .peers([python("bottleneck", moving.clone()), Peer::package(moving)]),
         Load(U8, Sets::Image { side, window: 3 }, Average::Median)
             .into_new_memory("median-3x3-u8")
-            .peer(opencv(U8.name, 3)),
+            .peers(filters(U8.name, 3)),
         Load(F32, Sets::Image { side, window: 5 }, Average::Median)
             .into_new_memory("median-5x5-f32")
-            .peer(opencv(F32.name, 5)),
+            .peers(filters(F32.name, 5)),
         Load(SKY, Sets::frames(32, pixels), Average::Median)
             .into_new_memory("u16-median-stack-32x2^22")
             .peer(on_frames("numba", "numba_median", 32, pixels))
-            .peer(on_frames("reducers", "reducers_median", 32, pixels)),
+            .peer(on_frames("reducers", "reducers_median", 32, pixels))
+            .peer(package("median", "sky", 32, pixels)),
         Load(SKY, Sets::frames(32, pixels), THREE_SIGMA)
             .into_new_memory("u16-clipped-stack-32x2^22")
-            .peer(on_frames("reducers", "reducers_clipped", 32, pixels)),
+            .peer(on_frames("reducers", "reducers_clipped", 32, pixels))
+            .peer(package("combine", "sky", 32, pixels)),
         Load(F32, Sets::frames(10, 1000), Average::Median)
             .into_new_memory("median-stack-10x1000")
             .peer(on_frames("numpy", "numpy_median", 10, 1000))
-            .peer(on_frames("torch via CUDA", "round_trip", 10, 1000)),
+            .peer(on_frames("torch via CUDA", "round_trip", 10, 1000))
+            .peer(package("median", "f32", 10, 1000)),
     ]
 }
