@@ -90,6 +90,8 @@ def test_ctrl_c_from_another_thread_ends_a_call_and_the_next_one_works(given):
     # The timer could not run at all if the call kept the GIL.
     source = f"""
         import signal, threading
+        # A background job starts with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         given = {given}
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         try:
