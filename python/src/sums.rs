@@ -99,6 +99,7 @@ impl Reduction<'_> {
 }
 
 /// Overwrites the results if it is given the result of nothing, and else joins them.
+#[allow(clippy::too_many_arguments, reason = "each is an argument in Python")]
 #[pyfunction]
 pub fn reduce(
     name: &str,
