@@ -71,6 +71,9 @@ class DeviceArray:
     def __len__(self) -> int:
         return len(np.broadcast_to(False, self._shape))
 
+    def __bool__(self) -> bool:
+        raise TypeError("a DeviceArray has no truth value; call its numpy() first")
+
     def __copy__(self) -> DeviceArray:
         view = object.__new__(DeviceArray)
         view.__dict__.update(self.__dict__)
@@ -117,12 +120,16 @@ def contiguous(data: Same) -> Same:
     return data.copy()
 
 
+def host_flat(array: Array) -> Flat:
+    return contiguous(array).reshape(-1).view(np.uint8), array.dtype.str[1:]
+
+
 def flat(data: Data) -> Flat:
-    """An array that is not contiguous is copied, so results must be."""
+    """For the GPU's use. An array that is not contiguous is copied, so results must be."""
     ready()
     if isinstance(data, DeviceArray):
         return data._buffer, data._stored.str[1:]
-    return contiguous(data).reshape(-1).view(np.uint8), data.dtype.str[1:]
+    return host_flat(data)
 
 
 def upload(array: Array) -> DeviceArray:

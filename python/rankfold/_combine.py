@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -13,7 +14,8 @@ import numpy as np
 from ._arrays import Array, DeviceArray, DType
 from ._checks import count, one_of
 from ._native import Statistic
-from ._operands import Operand, operand
+from ._operands import Operand, operand, operand_of, unmasked
+from ._reading import check_one_unit, is_pandas, read, stacked
 from ._reductions import clipping
 from ._sets import EachFrame, Question, Stacks
 
@@ -40,57 +42,51 @@ def _bands(shape: Sequence[int], pixels: int) -> Iterator[Band]:
         yield tuple(slice(start, min(start + step, length)) for start, step, length in sides)
 
 
+def sliceable(frame: Any, name: str) -> Any:
+    if hasattr(frame, "section") or isinstance(frame, str | os.PathLike):
+        raise TypeError(f"{name} must be arrays; for a FITS file, give its HDU's `section`")
+    if hasattr(frame, "shape") and hasattr(frame, "__getitem__") and not is_pandas(frame):
+        return frame
+    array, mask = read(frame, name)
+    return array if mask is None else np.ma.MaskedArray(array, mask)
+
+
 class Frames:
     """An array, or a list of what slices like one, with the frames along its first axis."""
 
     def __init__(self, source: Any, name: str) -> None:
-        self._name, self._each, self._cube = name, None, None
-        if hasattr(source, "shape") and not hasattr(source, "iloc"):
-            self._cube, shape = source, tuple(source.shape)
-            if not shape:
+        self._name, self._each = name, None
+        self._cube: Any = None
+        if hasattr(source, "shape"):
+            self._cube = source if isinstance(source, DeviceArray) else sliceable(source, name)
+            if not source.shape:
                 raise ValueError(f"{name} has no axis of frames")
-            self.depth, self.shape = shape[0], shape[1:]
+            self.depth, self.shape = source.shape[0], tuple(source.shape[1:])
             return
-        listed = np.asarray(source) if hasattr(source, "iloc") else source
-        self._each = [self._sliceable(frame) for frame in listed]
+        self._each = [sliceable(frame, name) for frame in source]
+        check_one_unit(self._each, name)
         self.depth = count(f"the number of {name}", len(self._each), 1)
         self.shape = tuple(self._each[0].shape)
         for at, frame in enumerate(self._each):
             if tuple(frame.shape) != self.shape:
-                raise ValueError(
-                    f"{name}[{at}] has the shape {tuple(frame.shape)}, but the first has {self.shape}"
-                )
-
-    @staticmethod
-    def _sliceable(frame: Any) -> Any:
-        slices = (
-            hasattr(frame, "shape") and hasattr(frame, "__getitem__") and not hasattr(frame, "iloc")
-        )
-        return frame if slices else np.asarray(frame)
+                own = tuple(frame.shape)
+                raise ValueError(f"{name}[{at}] has the shape {own}, but the first {self.shape}")
 
     @property
     def is_ready(self) -> bool:
         """Whether the library can stream it as it is."""
         cube = self._cube
-        is_plain = type(cube) in (np.ndarray, np.memmap) and cube.flags.c_contiguous  # type: ignore[union-attr]
-        return isinstance(cube, DeviceArray) or (is_plain and cube.dtype.isnative)  # type: ignore[union-attr]
+        return (
+            type(cube) in (np.ndarray, np.memmap)
+            and cube.flags.c_contiguous
+            and cube.dtype.isnative
+        )
 
     def read(self, band: Band) -> Operand:
+        name, cube = self._name, self._cube
         if self._each is None:
-            cube: Any = self._cube
-            return operand(cube if isinstance(cube, DeviceArray) else cube[:, *band], self._name)
-        parts = [frame[band or ...] for frame in self._each]
-        parts = [part if np.ma.isMaskedArray(part) else np.asarray(part) for part in parts]
-        dtypes = {part.dtype.newbyteorder("=") for part in parts}
-        dtype = np.result_type(*dtypes)
-        long = [it for it in parts if it.dtype.kind in "iu" and it.itemsize == 8]
-        if dtype.kind == "f" and any(((it > 2**53) | (it < -(2**53))).any() for it in long):
-            raise TypeError(f"no dtype holds all of {self._name}: {', '.join(map(str, dtypes))}")
-        stacked = operand(np.stack([np.asarray(part) for part in parts], dtype=dtype), self._name)
-        is_masked = any(map(np.ma.isMaskedArray, parts))
-        return stacked.hiding(
-            np.stack([np.ma.getmaskarray(it) for it in parts]) if is_masked else None
-        )
+            return operand(cube if isinstance(cube, DeviceArray) else cube[:, *band], name)
+        return operand_of(stacked([read(it[band or ...], name) for it in self._each], name), name)
 
 
 def _masks(mask: Any, frames: Frames) -> Callable[[Band], Array | None]:
@@ -140,7 +136,7 @@ def _rejection(
 def _for_each_frame(name: str, numbers: Any, depth: int, dtype: DType) -> bytes | None:
     if numbers is None:
         return None
-    given = operand(numbers, name).array()
+    given = unmasked(numbers, name)
     if given.shape not in ((), (depth,)):
         raise ValueError(f"{name} has the shape {given.shape}, but there are {depth} frames")
     with np.errstate(over="ignore"):
@@ -192,7 +188,7 @@ def combine(
     source = Frames(frames, "frames")
     depth, shape, masks = source.depth, source.shape, _masks(mask, source)
     statistic = _rejection(sigma, trim, maxiters, cenfunc, stdfunc, floor, depth)
-    report = _show_progress if progress is True else progress or (lambda done, total: None)
+    report = progress if callable(progress) else _show_progress if progress else lambda *_: None
 
     def of_band(band: Band) -> tuple[Operand, list[Any]]:
         samples = source.read(band).hiding(masks(band))

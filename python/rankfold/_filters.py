@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, DeviceArray, DType
+from ._arrays import Array, DType
 from ._native import Statistic
 from ._operands import Operand, operand
 from ._reductions import NORMAL_MAD, trimming
@@ -22,8 +22,13 @@ def _filter(
     nan_policy: str,
 ) -> Any:
     into = output if isinstance(output, np.ndarray) else None
-    if isinstance(output, DeviceArray):
-        raise TypeError("output cannot be a DeviceArray")
+    if into is None and not isinstance(output, type | str | np.dtype | None):
+        raise TypeError(
+            f"output is a {type(output).__name__}, but must be a numpy array or a dtype"
+        )
+    has_nan_edge = window.constant and np.isnan(np.frombuffer(window.constant, samples.dtype))
+    if has_nan_edge and samples.mask is not None and nan_policy != "omit":
+        raise ValueError("with masked samples, a cval of NaN needs nan_policy='omit'")
     if into is not None and into.shape != samples.data.shape:
         raise FilterError(f"output has the shape {into.shape}, not {samples.data.shape}")
     wanted = dtype if output is None else np.dtype(output if into is None else into.dtype)
@@ -40,7 +45,10 @@ def _filter(
         result = np.asarray(result).astype(wanted)
     if into is None:
         return samples.dress(result, measured.absent, labelled=True)
-    into[...] = samples.dress(result, measured.absent)
+    dressed = samples.dress(result, measured.absent)
+    if np.ma.is_masked(dressed) and not np.ma.isMaskedArray(into) and wanted.kind in "biu":
+        raise ValueError("some windows have no samples, so output must be masked or hold floats")
+    into[...] = dressed
     return into
 
 

@@ -13,6 +13,7 @@ from ._codes import MOST_TARGETS, Codes, codes_of
 from ._layout import Layout
 from ._native import Statistic
 from ._operands import Operand, exactly, operand
+from ._reading import fits_float64
 from ._reductions import trimming
 from ._sets import Question, Request
 from ._sums import count_codes, reduce_rows, sum_type
@@ -113,7 +114,8 @@ def _reduce(groups: Grouped, func: str, dtype: DType, skipna: bool) -> Data:
 
 
 def filled_type(dtype: DType, fill_value: Any) -> DType:
-    is_widened = isinstance(fill_value, float | np.floating) and dtype.kind in "biu"
+    is_fraction = isinstance(fill_value, float | np.floating) and not float(fill_value).is_integer()
+    is_widened = is_fraction and dtype.kind in "biu"
     return np.dtype(np.float64) if is_widened else dtype
 
 
@@ -127,7 +129,7 @@ def filled(results: Data, counts: Data, func: str, fill_value: Any) -> Data:
             np.where(is_empty, np.array("NaT", dtype), results) if dtype.kind in "mM" else results
         )
     fill = exactly(fill_value, filled_type(dtype, fill_value))
-    if fill is None:
+    if fill is None or (fill.dtype != dtype and not fits_float64(np.asarray(results))):
         raise ValueError(f"fill_value is {fill_value!r}, which {dtype} cannot hold")
     return np.where(is_empty, fill, results)
 
@@ -155,7 +157,8 @@ def group_reduce(
     first axes of `values`, and the results keep the others.
 
     A group with no values gives `fill_value`. By default that is 0 for a sum or a count, -1 for a
-    position, and else NaN. The least or greatest of integers has no default.
+    position, and else NaN. The least or greatest of integers has no default, and a `fill_value`
+    such as NaN turns integers into float64.
 
     >>> group_reduce([1.0, 10.0, 2.0, 30.0, 90.0], [0, 2, 0, 2, 0], "median")
     array([ 2., nan, 20.])

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, Data, DeviceArray, DType, cast, stored, upload
+from ._arrays import Array, Data, DeviceArray, DType, cast, storage_type, stored, upload
 from ._checks import one_of
+from ._reading import Read, is_pandas, read
 
 NAT = np.iinfo(np.int64).min
 
@@ -44,9 +45,7 @@ class Operand:
         return np.promote_types(self.dtype, np.float32)
 
     def on_host(self) -> Operand:
-        if not isinstance(self.data, DeviceArray):
-            return self
-        return replace(self, data=stored(cast(self.data, self.dtype).numpy()))
+        return replace(self, data=np.asarray(self.data))
 
     def array(self) -> Array:
         """On the host, in the caller's type, without its mask."""
@@ -109,25 +108,15 @@ def _with_labels(result: Any, labels: Any) -> Any:
 
 def operand(source: Any, name: str = "the input") -> Operand:
     if isinstance(source, DeviceArray):
-        return Operand(stored(source), source.dtype, was_on_gpu=True)
-    labels, mask, pandas = None, None, sys.modules.get("pandas")
-    if pandas and isinstance(source, pandas.Series | pandas.DataFrame):
-        labels = source
-    if (
-        pandas
-        and hasattr(getattr(source, "dtype", None), "numpy_dtype")
-        and hasattr(source, "isna")
-    ):
-        mask = np.asarray(source.isna())
-        source = source.to_numpy(
-            source.dtype.numpy_dtype, na_value=source.dtype.numpy_dtype.type(0)
-        )
-    if ma := sys.modules.get("numpy.ma"):
-        if isinstance(source, list | tuple) and any(map(ma.isMaskedArray, source)):
-            source = ma.stack(source)
-        if ma.isMaskedArray(source):
-            mask = ma.getmaskarray(source)
-    array = np.asarray(source)
+        # Positions and counts are held narrower than their dtype says.
+        is_narrow = stored(source).dtype != storage_type(source.dtype)
+        data = stored(upload(source.numpy()) if is_narrow else source)
+        return Operand(data, source.dtype, was_on_gpu=True)
+    return operand_of(read(source, name), name, source if is_pandas(source) else None)
+
+
+def operand_of(contents: Read, name: str, labels: Any = None) -> Operand:
+    array, mask = contents
     if array.dtype.kind not in "biufmM" or array.dtype.itemsize > 8:
         raise TypeError(
             f"{name} has the dtype {array.dtype}, but must hold booleans, integers, times, or "
@@ -135,6 +124,13 @@ def operand(source: Any, name: str = "the input") -> Operand:
         )
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
     return Operand(stored(array), array.dtype, mask, labels)
+
+
+def unmasked(source: Any, name: str) -> Array:
+    given = operand(source, name)
+    if given.mask is not None and given.mask.any():
+        raise TypeError(f"{name} cannot be masked; fill its masked entries first")
+    return given.array()
 
 
 def exactly(value: Any, dtype: DType) -> Array | None:
@@ -160,9 +156,4 @@ def to_device(a: Any) -> DeviceArray:
     >>> to_device([[1, 2], [3, 4]])
     DeviceArray(shape=(2, 2), dtype=int64)
     """
-    if isinstance(a, DeviceArray):
-        return a
-    given = operand(a)
-    if given.mask is not None and given.mask.any():
-        raise TypeError("a DeviceArray has no mask; fill the masked entries with NaN first")
-    return upload(given.array())
+    return a if isinstance(a, DeviceArray) else upload(unmasked(a, "a DeviceArray"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from . import _native
-from ._arrays import Array, Data, DType, flat
+from ._arrays import Array, Data, DType, flat, host_flat
 from ._sums import sum_type
 
 
@@ -42,11 +42,8 @@ class Totals:
     def rounded(self, func: str, dtype: DType) -> tuple[Array, Array]:
         """The "sum" or "mean", and the counts."""
         results = np.empty(self.shape, sum_type(self.value_type if dtype.kind != "f" else dtype))
-        code, memory = (
-            self.value_type.str[1:],
-            (results.reshape(-1).view(np.uint8), results.dtype.str[1:]),
-        )
-        counts = _native.round_totals(code, self.exported, func == "mean", memory)
+        code = self.value_type.str[1:]
+        counts = _native.round_totals(code, self.exported, func == "mean", host_flat(results))
         with np.errstate(over="ignore"):
             return results.astype(dtype, copy=False), counts.reshape(self.shape)
 

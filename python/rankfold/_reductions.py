@@ -2,7 +2,6 @@
 
 import math
 import sys
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -135,7 +134,9 @@ def nanquantile(
 
 def trimming(proportiontocut: float) -> Statistic:
     if not 0 <= proportiontocut < 1:
-        raise ValueError(f"proportiontocut is {proportiontocut}, but must be from 0 to 0.5")
+        raise ValueError(
+            f"proportiontocut is {proportiontocut}, but must be at least 0 and below 1"
+        )
     return Statistic.trim_fractions(proportiontocut, proportiontocut)
 
 
@@ -156,14 +157,23 @@ def trim_mean(
     question = Question(
         trimming(proportiontocut), samples.inexact, samples.least_present(nan_policy)
     )
-    depth = math.prod(samples.data.shape[at] for at in axes_of(axis, samples.data.ndim))
-    leaves_none = depth and 2 * int(proportiontocut * depth) == depth and samples.mask is None
-    if leaves_none and (question.min_count is None or samples.nans() is None):
-        # To scipy, a cut that leaves exactly nothing is no error.
-        nothing = np.full(samples.data.shape, "NaT" if samples.is_time else "nan", samples.inexact)
-        samples = replace(operand(nothing), was_on_gpu=samples.was_on_gpu)
-        question.statistic = Statistic.median()
-    return _reduce(samples, question, axis, keepdims)
+    axes = axes_of(axis, samples.data.ndim)
+    depth = math.prod(samples.data.shape[at] for at in axes)
+    if depth == 0 or 2 * int(proportiontocut * depth) != depth:
+        return _reduce(samples, question, axis, keepdims)
+    # To scipy it is no error to leave exactly nothing, so each line gets one more, masked sample.
+    kept = [1 if at in axes else length for at, length in enumerate(samples.data.shape)]
+
+    def padded(array: Any, value: bool) -> Array:
+        lines = np.moveaxis(array, axes, range(len(axes))).reshape(depth, math.prod(kept))
+        return np.pad(lines, [(0, 1), (0, 0)], constant_values=value)
+
+    mask = np.zeros(samples.data.shape, bool) if samples.mask is None else samples.mask
+    longer = Operand(padded(np.asarray(samples.data), False), samples.dtype, padded(mask, True))
+    question.statistic = trimming(min(proportiontocut, 0.5))
+    measured = question.ask(longer, Stacks(longer, (0,)))
+    absent = np.asarray(measured.counts).reshape(kept) == 0
+    return _dress(samples, measured.values[0].reshape(kept), absent, axes, keepdims)
 
 
 def _at_least_1d(samples: Operand) -> Operand:
@@ -179,7 +189,7 @@ def median_abs_deviation(
     x: Any,
     axis: Axes = 0,
     *,
-    scale: float | str = 1.0,
+    scale: Any = 1.0,
     nan_policy: str = "propagate",
     keepdims: bool = False,
 ) -> Any:
@@ -195,8 +205,10 @@ def median_abs_deviation(
     question = Question(Statistic.mad(), spread_type(samples), samples.least_present(nan_policy))
     measured = question.ask(samples, Stacks(samples, axes))
     result = measured.values[0]
-    if float(scale) != 1:
-        result = np.asarray(result) / float(scale)
+    if np.ndim(scale) > 0 or scale != 1:
+        # Each result meets its own scale, in the shape that has lost the axes.
+        divisor = float(scale) if np.ndim(scale) == 0 else np.asarray(scale)
+        result = np.expand_dims(np.asarray(result).squeeze(axes) / divisor, axes)
     return _dress(samples, result, measured.absent, axes, keepdims)
 
 
@@ -209,13 +221,14 @@ def clipping(
     floor: float = 0,
 ) -> Statistic:
     """It warns if there are too few samples for any to be rejected."""
-    is_endless = maxiters is None or maxiters == math.inf
+    is_endless = not maxiters or maxiters == math.inf
+    rounds = int(maxiters) if isinstance(maxiters, float) and maxiters.is_integer() else maxiters
     statistic = Statistic.clip(
         min(float(sigmas[0]), sys.float_info.max),
         min(float(sigmas[1]), sys.float_info.max),
         one_of("cenfunc", cenfunc, "median", "mean"),
         one_of("stdfunc", stdfunc, "std", "mad_std"),
-        MOST_COUNT if is_endless else count("maxiters", maxiters, 1),
+        MOST_COUNT if is_endless else count("maxiters", rounds, 1),
         floor,
     )
     fewest = statistic.fewest_to_reject()

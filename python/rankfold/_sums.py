@@ -1,6 +1,8 @@
 """Counts and exact sums by index."""
 
 import math
+import os
+import threading
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,19 @@ from ._arrays import Array, Data, DeviceArray, DType, beside, cast, empty_beside
 from ._checks import count
 from ._codes import MOST_TARGETS, Codes, codes_of
 from ._operands import Operand, operand
+from ._reading import check_one_unit
+
+# Two threads that add to one array must take turns, as the GIL makes them do in numpy.
+_adding = threading.Lock()
+
+
+def _unlock_in_child() -> None:
+    global _adding
+    _adding = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_in_child)
 
 
 def sum_type(dtype: DType) -> DType:
@@ -140,6 +155,16 @@ def add_at(a: Any, indices: Any, b: Any) -> None:
         raise TypeError(f"a is a {type(a).__name__}, but must be an array")
     if isinstance(a, np.ndarray) and not a.flags.writeable:
         raise ValueError("a is read-only")
+    if isinstance(a, DeviceArray) and not stored(a).dtype == a.dtype == sum_type(a.dtype):
+        raise TypeError(
+            "a DeviceArray to add to must be uploaded as float32, float64, int64 or uint64"
+        )
+    check_one_unit([a, b], "a and b")
+    with _adding:
+        _add_at(a, indices, b)
+
+
+def _add_at(a: Data, indices: Any, b: Any) -> None:
     target = operand(a, "a")
     if target.dtype.kind == "M" or (target.is_time and target.nans() is not None):
         raise TypeError("add_at cannot add to dates or to NaT")
@@ -147,8 +172,6 @@ def add_at(a: Any, indices: Any, b: Any) -> None:
     values = _addends(b, target.dtype, codes.shape + row)
     totals, dtype = target.data, sum_type(target.dtype)
     if isinstance(totals, DeviceArray):
-        if not totals.dtype == a.dtype == dtype:
-            raise TypeError("a DeviceArray to add to must hold float32, float64, int64 or uint64")
         totals._derived.clear()
         is_shared = isinstance(values, DeviceArray) and values._buffer is totals._buffer
         values = np.asarray(values) if is_shared else values

@@ -1,5 +1,12 @@
 """rankfold's functions for Dask arrays. They are lazy, and give the bits that the whole array gives.
 
+Each has the arguments of its namesake, but:
+
+- `group_reduce` gives only a sum, mean, min, max or count, and no sum or mean of times.
+- `output` may only be a dtype, and `combine` takes no `progress`.
+- A MAD, a clip, and a reduction of masked samples or times need each line in one task. They refuse one
+  that is larger than both a chunk and Dask's setting `array.chunk-size`.
+
 >>> import dask.array as da
 >>> import rankfold.dask
 >>> frames = da.arange(12, chunks=4).reshape(3, 4)

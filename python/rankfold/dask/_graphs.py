@@ -4,6 +4,7 @@ import functools
 import importlib
 import inspect
 import math
+import uuid
 from collections.abc import Callable
 from typing import Any, ParamSpec
 
@@ -14,6 +15,7 @@ from .._operands import Operand, operand
 # Dask's own annotations are too few to check against.
 dask: Any = importlib.import_module("dask")
 da: Any = importlib.import_module("dask.array")
+specs: Any = importlib.import_module("dask.task_spec")
 
 Arguments = dict[str, Any]
 P = ParamSpec("P")
@@ -36,7 +38,9 @@ def lazily(
         return build(function, first, dict(others))
 
     lazy.__module__ = "rankfold.dask"
-    lazy.__doc__ = f"`rankfold.{function.__name__}` of Dask arrays, lazily."
+    lazy.__doc__ = (
+        f"`rankfold.{function.__name__}`, lazily, within the limits in `help(rankfold.dask)`."
+    )
     return lazy
 
 
@@ -44,7 +48,8 @@ def chunked(source: Any) -> Any:
     array = da.asanyarray(source)
     if math.isnan(array.size):
         raise ValueError("the sizes of the chunks are unknown; call compute_chunk_sizes() first")
-    return array
+    sizes = tuple(tuple(filter(None, each)) or (0,) for each in array.chunks)
+    return array if sizes == array.chunks else array.rechunk(sizes)
 
 
 def sample_of(array: Any) -> Operand:
@@ -85,16 +90,33 @@ def whole_along(array: Any, axes: tuple[int, ...]) -> Any:
     return array.rechunk(tuple(chunks), block_size_limit=max(*_sizes(array, axes), 1))
 
 
-def blocks(array: Any) -> list[Any]:
-    return list(array.to_delayed().ravel())
+class Graph:
+    """Tasks on the chunks of arrays. `dask.delayed` would take time in the square of their number."""
 
+    def __init__(self, label: str) -> None:
+        self._name = f"{label}-{uuid.uuid4().hex}"
+        self._tasks: dict[Any, Any] = {}
+        self._arrays: list[Any] = []
 
-def task(function: Callable[..., Any], *arguments: Any) -> Any:
-    return dask.delayed(function, pure=True)(*arguments)
+    def chunks(self, array: Any) -> list[Any]:
+        self._arrays.append(array)
+        return [specs.TaskRef((array.name, *place)) for place in np.ndindex(array.numblocks)]
 
+    def task(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        key = (f"part-of-{self._name}", len(self._tasks))
+        self._tasks[key] = specs.Task(key, function, *arguments)
+        return specs.TaskRef(key)
 
-def merged(merge: Callable[[list[Any]], Any], parts: list[Any]) -> Any:
-    """By a tree of tasks."""
-    while len(parts) > 1:
-        parts = [task(merge, parts[at : at + FAN_IN]) for at in range(0, len(parts), FAN_IN)]
-    return parts[0]
+    def merged(self, merge: Callable[[list[Any]], Any], parts: list[Any]) -> Any:
+        """By a tree of tasks."""
+        while len(parts) > 1:
+            groups = [parts[at : at + FAN_IN] for at in range(0, len(parts), FAN_IN)]
+            parts = [self.task(merge, specs.List(*group)) for group in groups]
+        return parts[0]
+
+    def array(self, result: Any, shape: tuple[float, ...], dtype: Any) -> Any:
+        """Of one chunk."""
+        key = (self._name, *(0 for _ in shape))
+        tasks = self._tasks | {key: specs.Alias(key, result.key)}
+        graph = dask.highlevelgraph.HighLevelGraph.from_collections(self._name, tasks, self._arrays)
+        return da.Array(graph, self._name, tuple((length,) for length in shape), dtype)

@@ -6,7 +6,7 @@ Counts of the samples' leading bits find the samples of a few ranks, 16 bits to 
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from .._checks import one_of
 from .._operands import operand
 from .._partial import Totals
 from .._sums import bincount
-from ._graphs import Arguments, blocks, da, is_masked, is_too_long, merged, sample_of, task
+from ._graphs import Arguments, Graph, da, is_masked, is_too_long, sample_of
 
 
 def is_selected(array: Any, axes: tuple[int, ...]) -> bool:
@@ -28,9 +28,14 @@ def is_selected(array: Any, axes: tuple[int, ...]) -> bool:
     return bool(is_plain and (is_one_cut_line or is_too_long(array, axes)))
 
 
-def _present(chunk: Any) -> Array:
-    samples = operand(chunk).array().ravel()
-    return samples[~np.isnan(samples)] if samples.dtype.kind == "f" else samples
+def _present(chunk: Any) -> tuple[Array, int]:
+    """The samples that are not masked or NaN, and the number of NaNs."""
+    given = operand(chunk)
+    nans = given.nans()
+    gaps, samples = given.hiding(nans).mask, given.array()
+    return samples.ravel() if gaps is None else samples[~gaps], 0 if nans is None else int(
+        nans.sum()
+    )
 
 
 def _flips(is_negative: Any, dtype: DType) -> Any:
@@ -62,6 +67,7 @@ class Search:
     ranks_among: Callable[[int], list[int]]
     known: int = 0
     present: int = 0
+    has_nan: bool = False
     found: tuple[Found, ...] = ()
 
     @property
@@ -72,6 +78,11 @@ class Search:
     def prefixes(self) -> list[int]:
         return sorted({it.key for it in self.found}) or [0]
 
+    def has_result(self, nan_policy: str) -> bool:
+        if self.has_nan and nan_policy == "raise":
+            raise ValueError("the input contains NaN, and nan_policy is 'raise'")
+        return bool(self.found) and (nan_policy == "omit" or not self.has_nan)
+
     def samples(self) -> Array:
         keys = np.array([it.key for it in self.found], f"u{self.dtype.itemsize}")
         return np.asarray(
@@ -80,39 +91,36 @@ class Search:
 
 
 def _tally(chunk: Any, search: Search) -> Array:
-    leading = _keys(_present(chunk)) >> (8 * search.dtype.itemsize - search.known - search.step)
-    bins = 1 << search.step
-    own = [
-        leading[leading >> search.step == key] if search.known else leading
-        for key in search.prefixes
-    ]
-    return np.stack([bincount((it & (bins - 1)).astype(np.uint32), minlength=bins) for it in own])
+    """A row for each prefix, whose last bin counts NaNs."""
+    (samples, nans), bins = _present(chunk), 1 << search.step
+    leading = _keys(samples) >> (8 * search.dtype.itemsize - search.known - search.step)
+    tallies = np.full((len(search.prefixes), bins + 1), nans)
+    for row, prefix in zip(tallies, search.prefixes, strict=True):
+        own = leading[leading >> search.step == prefix] if search.known else leading
+        row[:-1] = bincount((own & (bins - 1)).astype(np.uint32), minlength=bins)
+    return tallies
 
 
 def _narrow(search: Search, tallies: Array) -> Search:
-    present = search.present if search.known else int(tallies.sum())
-    ranks = search.ranks_among(present) if present and not search.known else []
+    if search.known == 0:
+        present = int(tallies[0, :-1].sum())
+        ranks = search.ranks_among(present) if present else []
+        first = tuple(Found(0, rank, present) for rank in ranks)
+        search = replace(search, present=present, has_nan=bool(tallies[0, -1]), found=first)
     found = []
-    for it in search.found or [Found(0, rank, present) for rank in ranks]:
-        counts = tallies[search.prefixes.index(it.key)]
+    for it in search.found:
+        counts = tallies[search.prefixes.index(it.key), :-1]
         digit = int(counts.cumsum().searchsorted(it.before, "right"))
         before = it.before - int(counts[:digit].sum())
         found.append(Found(it.key << search.step | digit, before, int(counts[digit])))
-    return Search(
-        search.dtype, search.ranks_among, search.known + search.step, present, tuple(found)
-    )
+    return replace(search, known=search.known + search.step, found=tuple(found))
 
 
-def _search(chunks: list[Any], dtype: DType, ranks_among: Callable[[int], list[int]]) -> Any:
-    search = Search(dtype, ranks_among)
-    passes, search = (
-        8 * dtype.itemsize // search.step,
-        task(functools.partial(Search, dtype, ranks_among)),
-    )
-    for _ in range(passes):
-        search = task(
-            _narrow, search, merged(sum, [task(_tally, chunk, search) for chunk in chunks])
-        )
+def _search(graph: Graph, chunks: list[Any], start: Search) -> Any:
+    search = start
+    for _ in range(8 * start.dtype.itemsize // start.step):
+        tallies = graph.merged(sum, [graph.task(_tally, chunk, search) for chunk in chunks])
+        search = graph.task(_narrow, search, tallies)
     return search
 
 
@@ -120,9 +128,11 @@ def _neighbours(levels: list[float], present: int) -> list[int]:
     return [round_to((present - 1) * q) for q in levels for round_to in (math.floor, math.ceil)]
 
 
-def _quantiles(search: Search, levels: list[float], method: str, dtype: DType, least: int) -> Array:
+def _quantiles(
+    search: Search, levels: list[float], method: str, dtype: DType, nan_policy: str
+) -> Array:
     """The library finishes each from its two samples, as it would from all."""
-    if search.present < least:
+    if not search.has_result(nan_policy):
         return np.full(len(levels), np.nan, dtype)
     results = []
     for q, pair in zip(levels, search.samples().reshape(-1, 2), strict=True):
@@ -138,13 +148,13 @@ def _cuts(proportion: float, present: int) -> list[int]:
 
 
 def _between(chunk: Any, search: Search) -> Totals:
-    samples = _present(chunk)
+    samples = _present(chunk)[0]
     keys, ends = _keys(samples), [it.key for it in search.found] or [0, 0]
     return Totals.of_all(samples[(keys > ends[0]) & (keys < ends[1])])
 
 
-def _trimmed(search: Search, between: Totals, dtype: DType, least: int) -> Array:
-    if search.present < least or not search.found:
+def _trimmed(search: Search, between: Totals, dtype: DType, nan_policy: str) -> Array:
+    if not search.has_result(nan_policy):
         return np.full(1, np.nan, dtype)
     (low, high), samples = search.found, search.samples()
     copies = [low.ties - low.before, high.before + 1] if low.key < high.key else [1, 0]
@@ -152,27 +162,26 @@ def _trimmed(search: Search, between: Totals, dtype: DType, least: int) -> Array
     return Totals.merge([between, *ends]).rounded("mean", dtype)[0]
 
 
-def _refuse_nan(search: Search, size: int) -> Search:
-    if search.present < size:
-        raise ValueError("the input contains NaN, and nan_policy is 'raise'")
-    return search
-
-
 def _of_line(function: Callable[..., Any], line: Any, arguments: Arguments, dtype: DType) -> Any:
-    chunks, own = blocks(line), sample_of(line)
+    graph, own = Graph(function.__name__), sample_of(line)
+    chunks = graph.chunks(line)
     if function is _reductions.trim_mean:
         proportion, policy = arguments["proportiontocut"], arguments["nan_policy"]
-        if not 0 <= 2 * int(proportion * line.size) <= line.size or proportion < 0:
-            raise ValueError(f"proportiontocut is {proportion}, but must be from 0 to 0.5")
-        search = _search(chunks, own.dtype, functools.partial(_cuts, proportion))
-        search = task(_refuse_nan, search, line.size) if policy == "raise" else search
-        between = merged(Totals.merge, [task(_between, chunk, search) for chunk in chunks])
-        return task(_trimmed, search, between, dtype, own.least_present(policy) or line.size)
+        _reductions.trimming(proportion)
+        own.least_present(policy)
+        if 2 * int(proportion * line.size) > line.size:
+            raise ValueError(f"cutting {proportion} from each end leaves none; cut fewer")
+        search = _search(graph, chunks, Search(own.dtype, functools.partial(_cuts, proportion)))
+        between = graph.merged(Totals.merge, [graph.task(_between, it, search) for it in chunks])
+        return graph.array(graph.task(_trimmed, search, between, dtype, policy), (1,), dtype)
     levels = _reductions.levels_of(arguments.get("q", 0.5)).astype(float).ravel().tolist()
     method = one_of("method", arguments.get("method", "midpoint"), *_reductions.METHODS)
-    least = 1 if function in (_reductions.nanmedian, _reductions.nanquantile) else line.size
-    search = _search(chunks, own.dtype, functools.partial(_neighbours, levels))
-    return task(_quantiles, search, levels, method, dtype, least)
+    omits = function in (_reductions.nanmedian, _reductions.nanquantile)
+    search = _search(graph, chunks, Search(own.dtype, functools.partial(_neighbours, levels)))
+    results = graph.task(
+        _quantiles, search, levels, method, dtype, "omit" if omits else "propagate"
+    )
+    return graph.array(results, (len(levels),), dtype)
 
 
 def selected(
@@ -188,6 +197,5 @@ def selected(
     lines = []
     for place in np.ndindex(*kept):
         line = array[tuple(slice(None) if axis in axes else at for axis, at in enumerate(place))]
-        results = _of_line(function, line, arguments, dtype)
-        lines.append(da.from_delayed(results, (math.prod(levels),), dtype))
+        lines.append(_of_line(function, line, arguments, dtype))
     return da.stack(lines, axis=1).reshape(*levels, *kept)

@@ -10,6 +10,8 @@ import numpy as np
 from .. import _combine, _reductions
 from .._combine import Combined
 from .._layout import axes_of
+from .._operands import operand
+from .._reading import check_one_unit
 from ._graphs import Arguments, chunked, da, lazily, meta_for, sample_of, whole_along
 from ._selection import is_selected, selected
 
@@ -20,7 +22,11 @@ def _result_type(function: Callable[..., Any], array: Any, arguments: Arguments)
         dtype = _reductions.quantile_type(samples, arguments["q"], arguments["method"])
         is_empty = any(array.shape[at] == 0 for at in axes_of(arguments["axis"], array.ndim))
         return np.dtype(np.float64) if is_empty and dtype.kind in "biu" else dtype
-    return _reductions.spread_type(samples) if "scale" in arguments else samples.inexact
+    if function is not _reductions.median_abs_deviation:
+        return samples.inexact
+    if np.ndim(arguments["scale"]) > 0:
+        raise TypeError("scale cannot be an array here")
+    return _reductions.spread_type(samples)
 
 
 def _reduce(function: Callable[..., Any], source: Any, arguments: Arguments) -> Any:
@@ -79,7 +85,30 @@ def _mask(mask: Any, *shapes: tuple[int, ...]) -> Any:
 
 def _stacked(frames: Any) -> Any:
     is_list = isinstance(frames, list | tuple) and any(hasattr(it, "shape") for it in frames)
-    return da.stack([chunked(frame) for frame in frames]) if is_list else chunked(frames)
+    check_one_unit(frames if is_list else [], "frames")
+    return da.stack([_lazy(frame) for frame in frames]) if is_list else chunked(frames)
+
+
+class _Frame:
+    """What slices like an array, which Dask would otherwise copy whole, or refuse."""
+
+    def __init__(self, source: Any) -> None:
+        self._source = _combine.sliceable(source, "frames")
+        self.shape = tuple(self._source.shape)
+        self.ndim = len(self.shape)
+        self.dtype = self[tuple(slice(0, 1) for _ in self.shape)].dtype
+
+    def __getitem__(self, band: Any) -> Any:
+        part = operand(self._source[band or ...], "frames")
+        return part.array() if part.mask is None else np.ma.MaskedArray(part.array(), part.mask)
+
+
+def _lazy(source: Any) -> Any:
+    if isinstance(source, da.Array):
+        return chunked(source)
+    frame = _Frame(source)
+    meta = np.empty((0,) * frame.ndim, frame.dtype)
+    return da.from_array(frame, name=False, asarray=False, fancy=False, meta=meta)
 
 
 def _clipped(function: Callable[..., Any], source: Any, arguments: Arguments) -> Any:

@@ -12,7 +12,7 @@ from .._arrays import Array, DType
 from .._checks import count, one_of
 from .._codes import codes_of
 from .._partial import Totals
-from ._graphs import Arguments, blocks, chunked, da, lazily, merged, sample_of, task, whole_along
+from ._graphs import Arguments, Graph, chunked, lazily, sample_of, whole_along
 
 # Results with their counts.
 Part = tuple[Array, Array]
@@ -22,8 +22,8 @@ def _needed(codes: Any, least: int) -> int:
     return max(codes_of(codes, "the indices").greatest + 1, least)
 
 
-def _size(codes: Any, least: int) -> Any:
-    return merged(max, [task(_needed, chunk, least) for chunk in blocks(codes)])
+def _size(graph: Graph, codes: Any, least: int) -> Any:
+    return graph.merged(max, [graph.task(_needed, chunk, least) for chunk in graph.chunks(codes)])
 
 
 def _weighed(x: Any, weights: Any, size: int) -> Totals:
@@ -40,16 +40,19 @@ def _bincount(function: Callable[..., Any], source: Any, arguments: Arguments) -
     x, weights = chunked(source), arguments["weights"]
     if x.ndim != 1:
         raise ValueError(f"x has {x.ndim} dimensions, but must have one")
-    size = _size(x, count("minlength", arguments["minlength"]))
+    graph = Graph("bincount")
+    size = _size(graph, x, count("minlength", arguments["minlength"]))
     if weights is None:
-        counts = merged(sum, [task(function, chunk, None, size) for chunk in blocks(x)])
-        return da.from_delayed(counts, (math.nan,), np.intp)
+        counts = graph.merged(
+            sum, [graph.task(function, chunk, None, size) for chunk in graph.chunks(x)]
+        )
+        return graph.array(counts, (math.nan,), np.intp)
     weights = chunked(weights)
     if weights.shape != x.shape:
         raise ValueError(f"weights has the shape {weights.shape}, but x has {x.shape}")
-    pairs = zip(blocks(x), blocks(weights.rechunk(x.chunks)), strict=True)
-    totals = merged(Totals.merge, [task(_weighed, *pair, size) for pair in pairs])
-    return da.from_delayed(task(_sums_of, totals), (math.nan,), np.float64)
+    pairs = zip(graph.chunks(x), graph.chunks(weights.rechunk(x.chunks)), strict=True)
+    totals = graph.merged(Totals.merge, [graph.task(_weighed, *pair, size) for pair in pairs])
+    return graph.array(graph.task(_sums_of, totals), (math.nan,), np.float64)
 
 
 def _extremes(values: Any, codes: Any, func: str, size: int, skipna: bool) -> Array:
@@ -99,13 +102,16 @@ def _group_reduce(function: Callable[..., Any], source: Any, arguments: Argument
     values = whole_along(values, tuple(range(codes.ndim, values.ndim)))
     codes = codes.rechunk(values.chunks[: codes.ndim])
     known = None if arguments["size"] is None else count("size", arguments["size"])
-    size = _size(codes, 0) if known is None else known
-    pairs = zip(blocks(values), blocks(codes), strict=True)
-    parts = [task(_part, *pair, size, func, bool(arguments["skipna"])) for pair in pairs]
+    graph = Graph("group-reduce")
+    size = _size(graph, codes, 0) if known is None else known
+    pairs = zip(graph.chunks(values), graph.chunks(codes), strict=True)
+    parts = [graph.task(_part, *pair, size, func, bool(arguments["skipna"])) for pair in pairs]
     dtype = _groups.result_type(func, sample_of(values))
-    result = task(_finish, merged(functools.partial(_merge, func), parts), func, dtype, fill_value)
+    result = graph.task(
+        _finish, graph.merged(functools.partial(_merge, func), parts), func, dtype, fill_value
+    )
     shape = (math.nan if known is None else known, *row)
-    return da.from_delayed(result, shape, _groups.filled_type(dtype, fill_value))
+    return graph.array(result, shape, _groups.filled_type(dtype, fill_value))
 
 
 bincount = lazily(_sums.bincount, _bincount)

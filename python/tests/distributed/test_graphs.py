@@ -108,3 +108,12 @@ def test_a_line_that_no_chunk_could_hold_is_refused():
 
 def test_the_example():
     assert doctest.testmod(rfd)[:2] == (0, 4)
+
+
+def test_chunks_that_are_empty_or_masked_unannounced():
+    series = np.arange(10.0)
+    assert rfd.move_median(da.from_array(series, ((5, 0, 5),)), 1).compute().tolist() == list(
+        series
+    )
+    hidden = da.from_array(series, 5).map_blocks(np.ma.masked_greater, 4, meta=series[:0])
+    assert rfd.median(hidden).compute() == 2

@@ -1,10 +1,16 @@
 """pandas objects, FITS sections and HDF5 datasets."""
 
+import dask.array as da
 import h5py
 import numpy as np
 import pandas as pd
+import pytest
 import rankfold as rf
+import rankfold.dask as rfd
+from astropy import units
 from astropy.io import fits
+from astropy.nddata import CCDData
+from astropy.utils.masked import Masked
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
@@ -47,7 +53,36 @@ def test_frames_in_files(tmp_path):
         fits.open(tmp_path / "frames.fits") as hdus,
         h5py.File(tmp_path / "frames.h5", "w") as file,
     ):
+        lazy = rfd.combine([hdu.section for hdu in hdus[1:]], "median").data
+        assert_array_equal(lazy.compute(scheduler="synchronous"), np.median(cube, 0))
         for frames in ([hdu.section for hdu in hdus[1:]], file.create_dataset("cube", data=cube)):
             assert_array_equal(
                 rf.combine(frames, "median").data, np.median(cube, 0).astype("f4"), strict=True
             )
+
+
+def test_masks_in_any_container_count():
+    values = np.array([1.0, 2, 3, 1000, 2000])
+    masked = np.ma.masked_greater(values, 100)
+    ccd = CCDData(values, unit="adu", mask=masked.mask)
+    for source in (ccd, Masked(values, masked.mask), da.from_array(masked, 2), [[masked]]):
+        assert rf.median(source) == 2
+    frames = [CCDData([[it]], unit="adu", mask=np.array([[it > 100]])) for it in values]
+    for combined in (rf.combine(frames), rfd.combine(frames), rf.combine(da.from_array(masked))):
+        assert np.asarray(combined.data).item() == 2
+
+
+def test_mixed_units_are_refused():
+    with pytest.raises(ValueError, match="km, m"):
+        rf.combine([np.ones(2) * units.km, np.ones(2) * units.m])
+    with pytest.raises(ValueError, match="km, m"):
+        rf.add_at(np.zeros(2) * units.m, [0], 1 * units.km)
+
+
+def test_columns_of_several_types():
+    table = pd.DataFrame({"x": [1, None, 3], "y": [0.5, 1.5, 2.5]}).convert_dtypes()
+    assert rf.median(table, 0).tolist() == [2, 1.5]
+    with pytest.raises(TypeError, match="no dtype holds"):
+        rf.sort(pd.DataFrame({"x": [2**53 + 1], "y": [0.5]}))
+    with pytest.raises(TypeError, match="codes of categories"):
+        rf.argsort(pd.Series(pd.Categorical([1, 2], [2, 1], ordered=True)))

@@ -154,7 +154,11 @@ def test_add_at(array, data):
     assume({array.dtype.kind, addends.dtype.kind} != {"i", "u"})
     assume(np.size(selected) or not isinstance(outcome(np.take, array, indices, 0), IndexError))
     ours, theirs = array.copy("K"), array.copy()
-    failure = outcome(np.add.at, theirs, indices, addends)
+    # numpy misreads some addends that it has to broadcast itself.
+    spread = (
+        addends if isinstance(selected, Exception) else np.broadcast_to(addends, selected.shape)
+    )
+    failure = outcome(np.add.at, theirs, indices, spread)
     assert type(outcome(rf.add_at, ours, indices, addends)) is type(failure)
     assert_array_equal(ours, array if failure else theirs, strict=True)
 

@@ -173,3 +173,20 @@ def test_a_bad_argument_is_named(kind, words, call):
     with pytest.raises(kind, match=words or None):
         call()
     assert A.sum() == 15
+
+
+def test_half_from_each_end_leaves_what_it_leaves_in_scipy():
+    lines = np.array([[1, 2, 3, np.nan], [1, 2, 3, 4]])
+    assert_array_equal(rf.trim_mean(lines, 0.5, 1, nan_policy="omit"), [2, np.nan])
+    assert_array_equal(rf.trim_mean(lines, 0.5, 1), [np.nan, np.nan])
+
+
+def test_positions_on_the_gpu_are_samples_too():
+    positions = rf.argsort(rf.to_device([3.0, 2.0, 1.0]))
+    assert rf.median_filter(positions, 3, mode="constant", cval=-1).numpy().tolist() == [1, 1, 0]
+
+
+def test_a_whole_fill_value_keeps_integers():
+    assert rf.group_reduce([2**53 + 1], [1], "sum", fill_value=0.0).tolist() == [0, 2**53 + 1]
+    with pytest.raises(ValueError, match="fill_value"):
+        rf.group_reduce([2**53 + 1], [1], "max", fill_value=np.nan)

@@ -22,7 +22,7 @@ def long_call(image=image):
 def output_of(*parts, **variables):
     source = "\n".join(["import numpy as np, rankfold as rf", *map(textwrap.dedent, parts)])
     done = subprocess.run(
-        [sys.executable, "-W", "ignore", "-c", source],
+        [sys.executable, "-P", "-W", "ignore", "-c", source],
         env=os.environ | variables,
         capture_output=True,
         text=True,
@@ -71,6 +71,14 @@ def test_only_a_software_adapter_gets_a_warning_and_only_one():
         RANKFOLD_DEVICE="0",
     )
     assert printed == "True\n"
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.float64])
+def test_threads_that_add_to_one_array_lose_nothing(dtype):
+    total, indices = np.zeros(1, dtype), np.zeros(50_000, int)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: rf.add_at(total, indices, 1), range(16)))
+    assert total == 800_000
 
 
 def test_threads_call_at_once():
