@@ -21,6 +21,8 @@ crate::plan::knobs! {
     TILE_SORT_COST = "trim-tile-sort-cost", 100;
     /// The same for the work on windows that hold their samples many times over.
     FOLDING_COST = "trim-folding-cost", 100;
+    /// What a step costs more where neighbouring threads work far apart, in per cent of the estimate.
+    STRIDE_COST = "trim-stride-cost", 100;
     /// The threads that keep a large GPU busy while they slide windows.
     BUSY_THREADS = "trim-busy-threads", 60_000;
     /// The chunks of a tile that a thread looks at before it leaves its other results to a second dispatch.

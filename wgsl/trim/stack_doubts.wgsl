@@ -4,6 +4,11 @@
 //#import trim/parts/private_stack
 //#import trim/parts/reading
 
+struct Params {
+    // Each thread begins by zeroing room for the deepest stack, so it looks at as many as would fill that.
+    each: u32,
+}
+
 fn moments_of(run: vec2u, origin: Sample) -> Moments {
     return moments_of_piece(run);
 }
@@ -24,14 +29,23 @@ fn sort_by_insertion(start: u32) {
     }
 }
 
-fn kernel(group: u32, thread: u32) {
-    let stack = group * THREADS + thread;
-    if stack >= params.stacks.count || atomicLoad(&results[params.results_at + stack]) != IN_DOUBT {
-        return;
-    }
+fn settle(stack: u32) {
     sort_by_insertion(stack_start(stack));
     let cut = cut_of_stack();
     var range = Range();
     if cut.kept != 0u { range = range_of(vec2u(cut.low, cut.low + cut.kept)); }
     write_mean(stack, cut, range, spoiled(Total()), vec2u(), vec2u(cut.low, cut.low + cut.kept));
+}
+
+fn kernel(group: u32, thread: u32) {
+    let first = group * THREADS * params.each + thread;
+    var doubts = 0u;
+    for (var turn = 0u; turn < params.each; turn++) {
+        let stack = first + turn * THREADS;
+        let result = atomicLoad(&results[params.results_at + min(stack, params.stacks.count - 1u)]);
+        doubts |= u32((stack < params.stacks.count) & (result == IN_DOUBT)) << turn;
+    }
+    for (; doubts != 0u; doubts &= doubts - 1u) {
+        settle(first + firstTrailingBit(doubts) * THREADS);
+    }
 }

@@ -97,6 +97,25 @@ fn write_ranked(index: u32, cut: Cut, guess: ptr<function, u32>) {
     write_number(index, value);
 }
 
+//#if SLIDE_SUMS && !ANY_TYPE
+// Some members of a chunk, with loads that do not wait for each other. They all fit if their ends do, on one side of zero.
+fn count_in_at_once(sum: ptr<function, RunningSum>, chunk: u32, members: u32, sign: u32) -> bool {
+    let first = row_start + chunk * CHUNK;
+    let ends = vec2u(sorted[first + firstTrailingBit(members)], sorted[first + firstLeadingBit(members)]);
+    let has_one_sign = ((ends.x ^ ends.y) < SIGN_BIT) & !is_zero_float(ends.x) & !is_zero_float(ends.y);
+    let all_fit = has_one_sign & fits(ends.x, (*sum).scale) & fits(ends.y, (*sum).scale);
+    if all_fit {
+        var total = (*sum).total;
+        //#unroll
+        for (var i = 0u; i < CHUNK; i++) {
+            total = plus_signed(total, select(0u, sorted[first + i], (members & (1u << i)) != 0u), sign, (*sum).scale);
+        }
+        (*sum).total = carried(total);
+    }
+    return all_fit;
+}
+//#endif
+
 //#if SLIDE_SUMS || SLIDE_FOLDED
 // The sum is that of the members from the first cursor to just before the second.
 fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
@@ -114,6 +133,9 @@ fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<
 //#if SLIDE_FOLDED
             if passed != 0u { count_in(sum, digits, tile_sample(stride.over), passed, sign); }
 //#else
+//#if !ANY_TYPE
+            if countOneBits(passed) > 4u && count_in_at_once(sum, stride.chunk, passed, sign) { passed = 0u; }
+//#endif
             // Two at a time, to stay within a driver's limit on loops.
             if passed != 0u {
                 loop {

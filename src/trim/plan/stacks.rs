@@ -120,18 +120,19 @@ impl Planner {
     }
 
     fn by_clipping_network(&self, work: &mut Work, stacks: Stacks, slots: usize) {
-        let plan = |work: &mut Work, kernel, effort| {
-            let dispatch = self.launch(work, kernel, stacks.count);
-            self.rule
-                .set_clip_on(self.write(self.read_frames(stacks.set_on(dispatch))))
-                .effort(effort);
-            if kernel != TrimKernel::StackDoubts {
-                self.rule.set_estimate_on(dispatch);
-            }
-        };
         let network = TrimKernel::StackClip { slots };
-        plan(work, network, 4 * slots);
-        work.unless_idle(network, |work| plan(work, TrimKernel::StackDoubts, 16 * slots));
+        let clip = self.launch(work, network, stacks.count);
+        self.rule.set_estimate_on(self.clip_stacks(clip, stacks)).effort(4 * slots);
+        let [.., deepest] = TrimKernel::CLIP_SLOTS;
+        let each = deepest / slots;
+        work.unless_idle(network, |work| {
+            let doubts = self.launch(work, TrimKernel::StackDoubts, stacks.count.div_ceil(each));
+            self.clip_stacks(doubts, stacks).set("each", each).effort(16 * deepest);
+        });
+    }
+
+    fn clip_stacks<'a>(&self, dispatch: &'a mut Dispatch, stacks: Stacks) -> &'a mut Dispatch {
+        self.rule.set_clip_on(self.write(self.read_frames(stacks.set_on(dispatch))))
     }
 
     fn by_selection(&self, work: &mut Work, stacks: Stacks) {

@@ -14,7 +14,9 @@ const LARGEST_PICKED_TILE: usize = 1 << 18;
 const LARGEST_FOLDED_TILE: usize = 1 << 12;
 /// So must a usual run, which makes about this many turns at most.
 const MOST_RUN_TURNS: usize = 1 << 14;
-const SHORTEST_RUN: usize = 8;
+const SHORTEST_RUN: usize = 4;
+/// Threads whose runs are this long share nothing in the cache.
+const LONELY_RUN: usize = 64;
 
 /// What tiles are chosen for.
 #[derive(Clone, Copy)]
@@ -175,6 +177,16 @@ impl<'a> Tiling<'a> {
         [300.0 + look * row_len * cursors.min(3.0) / 2.0 + sums * members, step]
     }
 
+    /// With one row to a tile, neighbouring threads are a whole run apart.
+    fn stride_cost(self) -> f64 {
+        let lonely = match self.sliding.slide {
+            _ if self.is_folded() || self.block_threads() > self.runs => 0.0,
+            Slide::Picks => 600.0,
+            Slide::Sums | Slide::Mad | Slide::Folded => 3000.0,
+        };
+        lonely * self.run_len().min(LONELY_RUN) as f64 / LONELY_RUN as f64
+    }
+
     fn cost(self, profile: &Profile) -> f64 {
         let (row_len, blocks) = (self.row_len(), self.blocks());
         let is_merged = row_len <= self.longest_merged(profile);
@@ -189,7 +201,8 @@ impl<'a> Tiling<'a> {
         let [first, step] = self.result_costs();
         let at_once = blocks.min((self.sliding.batch / row_len).max(1)) * self.block_threads();
         let idling = (profile.get(tuning::BUSY_THREADS) as f64 / at_once as f64).max(1.0);
-        let run = (first + self.run_len() as f64 * (step + scatter)) * idling;
+        let striding = self.stride_cost() * percent(tuning::STRIDE_COST);
+        let run = (first + self.run_len() as f64 * (step + scatter + striding)) * idling;
         let cost = blocks as f64 * (sorting * row_len as f64 + run * self.block_threads() as f64);
         if self.is_folded() { cost * percent(tuning::FOLDING_COST) } else { cost }
     }
