@@ -7,6 +7,8 @@ crate::plan::knobs! {
     TEAM_DEPTH = "trim-team-depth", 4096;
     /// The deepest of those that is sorted although its cuts could be selected.
     UNSELECTED_DEPTH = "trim-unselected-depth", 640;
+    /// The same for wide keys, which are sorted in scratch.
+    UNSELECTED_WIDE_DEPTH = "trim-unselected-wide-depth", 192;
     /// The deepest stack whose cuts a team of threads selects. Those of a deeper one come from tallies.
     SELECT_DEPTH = "trim-select-depth", 16_384;
     /// The longest run whose clipping is first estimated in `f32`. A longer set gets a tree of moments.

@@ -51,7 +51,7 @@ impl Planner {
         let scales_quickly =
             is_f32 && calibration.iter().flatten().all(|numbers| numbers.are_usual);
         let is_selected = depth <= work.knob(tuning::SELECT_DEPTH).min(DEEPEST_SELECTION)
-            && !(is_f32 && depth <= work.knob(tuning::UNSELECTED_DEPTH));
+            && depth > self.deepest_sorted(work, true);
 
         if depth == 0 {
             passes::fill_elements(work, self.planes, self.types.result, self.types.result.nan());
@@ -74,7 +74,11 @@ impl Planner {
 
     /// Of the stacks whose cuts could be found without sorting.
     fn deepest_sorted(&self, work: &Work, is_plain: bool) -> usize {
-        work.knob(if is_plain { tuning::UNSELECTED_DEPTH } else { tuning::TEAM_DEPTH })
+        work.knob(match (is_plain, self.held()) {
+            (true, Held::AsF32) => tuning::UNSELECTED_DEPTH,
+            (true, Held::AnyType) => tuning::UNSELECTED_WIDE_DEPTH,
+            (false, _) => tuning::TEAM_DEPTH,
+        })
     }
 
     fn by_network(

@@ -199,7 +199,7 @@ fn statistics<T: TestSample>(gpu: &Context) {
             call.verify(&samples, &call.run(gpu, route, &samples).unwrap(), 101);
         }
     };
-    for depth in [1, 7, 16, 31, 48, 63, 100, 127, 128, 129, 2000, 20_000] {
+    for depth in [1, 7, 16, 31, 48, 63, 100, 127, 128, 129, 193, 2000, 20_000] {
         check(gpu, Sets::Stacks([1, depth, 3]), trimmed, 3 * depth);
         check(gpu, Sets::Stacks([5, depth, 1]), trimmed, 5 * depth);
     }

@@ -79,7 +79,7 @@ fn check_windows(gpu: &Context, sizes: &[[usize; 2]]) {
 
 #[test]
 fn stacks_of_every_type() {
-    check_stacks(portable(), &[1, 2, 7, 8, 129, 1100]);
+    check_stacks(portable(), &[1, 2, 7, 8, 129, 193, 1100]);
     check_stacks(&tuned(portable(), &NO_REGISTERS), &[6, 600]);
 }
 
@@ -94,8 +94,8 @@ fn every_type_on_both_sides_of_each_size() {
     check_stacks(
         portable(),
         &[
-            9, 16, 17, 32, 33, 48, 49, 64, 65, 100, 101, 128, 512, 513, 1024, 1025, 4096, 4097,
-            16_385,
+            9, 16, 17, 32, 33, 48, 49, 64, 65, 100, 101, 128, 192, 512, 513, 1024, 1025, 4096,
+            4097, 16_385,
         ],
     );
     let sizes = [

@@ -10,17 +10,19 @@ use super::samples::{self, FLOAT_KINDS, TestSample, for_each_type};
 use crate::support::{Route, portable, submit};
 
 /// Cuts come from tallies, and all else from a sort in scratch.
-pub const NO_REGISTERS: [(Knob, u32); 4] = [
+pub const NO_REGISTERS: [(Knob, u32); 5] = [
     (knobs::NETWORK_DEPTH, 0),
     (knobs::TEAM_DEPTH, 0),
     (knobs::UNSELECTED_DEPTH, 0),
+    (knobs::UNSELECTED_WIDE_DEPTH, 0),
     (knobs::SELECT_DEPTH, 0),
 ];
 /// A stack with no options is sorted in scratch.
-pub const BY_SORTING: [(Knob, u32); 4] = [
+pub const BY_SORTING: [(Knob, u32); 5] = [
     (knobs::NETWORK_DEPTH, 0),
     (knobs::TEAM_DEPTH, 0),
     (knobs::UNSELECTED_DEPTH, u32::MAX),
+    (knobs::UNSELECTED_WIDE_DEPTH, u32::MAX),
     (knobs::SELECT_DEPTH, 0),
 ];
 
