@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -40,9 +40,7 @@ class Codes:
     def hiding(self, mask: Array | None) -> Codes:
         if mask is None:
             return self
-        return Codes(
-            np.where(mask.ravel(), -1, self.array()), self.shape, self.least, self.greatest
-        )
+        return replace(self, data=np.where(mask.ravel(), -1, self.array()))
 
     def _narrow(self) -> Array:
         return np.asarray(self.data).astype(np.uint32, copy=False)

@@ -1,7 +1,7 @@
 """A reduction of the values that share each code."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from ._checks import count, one_of
 from ._codes import MOST_TARGETS, Codes, codes_of
 from ._layout import Layout
 from ._native import Statistic
-from ._operands import Operand, exactly, operand
+from ._operands import Operand, exactly, flags_of, operand
 from ._reading import fits_float64
 from ._reductions import trimming
 from ._sets import Question, Request
@@ -52,6 +52,9 @@ class Grouped:
             codes = Codes(each, each.shape, -1, size - 1)
         bare = Operand(values.data.reshape(values.data.size), values.dtype)
         return Grouped(bare, codes.hiding(values.mask), size, self.shape, self.per_row * width)
+
+    def hiding(self, mask: Array) -> "Grouped":
+        return replace(self, codes=self.codes.hiding(mask))
 
     def reduce(self, name: str, empty: Array, skipna: bool) -> Data:
         return reduce_rows(name, self.codes, self.values.data, self.size, empty, skipna)
@@ -171,13 +174,11 @@ def group_reduce(
         given.data, given.was_on_gpu = beside(codes, given.data), True
     if func == "mean" and given.is_time:
         statistic = trimming(0)
-    whole = groups
     if statistic or given.mask is not None or nats is not None:
-        whole = groups = groups.by_element()
+        groups = groups.by_element()
+    whole = groups
     if nats is not None and (skipna or func != "count"):
-        groups = Grouped(
-            whole.values, whole.codes.hiding(nats), whole.size, whole.shape, whole.per_row
-        )
+        groups = whole.hiding(nats)
 
     if statistic:
         sets = Groups(groups.values.data, groups.codes, groups.size)
@@ -190,13 +191,7 @@ def group_reduce(
         results = filled(results, (groups if skipna else whole).counts(skipna), func, fill_value)
     if nats is not None and not skipna and func != "count":
         # The first NaT of a group wins, as the first NaN does.
-        flags = Grouped(
-            Operand(nats.ravel().view(np.uint8), np.dtype(np.uint8)),
-            whole.codes.hiding(~nats),
-            whole.size,
-            whole.shape,
-            whole.per_row,
-        )
+        flags = replace(whole.hiding(~nats), values=flags_of(nats.ravel()))
         first = np.asarray(_reduce(flags, "argmax", dtype, False))
         results = np.where(
             first < 0, results, first if dtype.kind == "i" else np.array("NaT", dtype)

@@ -126,6 +126,11 @@ def operand_of(contents: Read, name: str, labels: Any = None) -> Operand:
     return Operand(stored(array), array.dtype, mask, labels)
 
 
+def flags_of(mask: Array) -> Operand:
+    """As samples of 0 and 1."""
+    return Operand(mask.view(np.uint8), np.dtype(np.uint8))
+
+
 def unmasked(source: Any, name: str) -> Array:
     given = operand(source, name)
     if given.mask is not None and given.mask.any():

@@ -11,7 +11,7 @@ from . import _native
 from ._arrays import Array, Data, DType, cast, empty_beside, flat, storage_type
 from ._layout import Layout
 from ._native import Statistic
-from ._operands import NAT, Operand
+from ._operands import NAT, Operand, flags_of
 
 if TYPE_CHECKING:
     from ._native import Flat
@@ -122,6 +122,6 @@ class Question:
 
 def _reached(nans: Array, sets: Sets) -> Array:
     """The sets that have one of these NaNs."""
-    flags = Operand(nans.view(np.uint8), np.dtype(np.uint8))
+    flags = flags_of(nans)
     greatest = Question(Statistic.quantile(1, "higher"), flags.dtype, 1)
     return np.asarray(greatest.ask(flags, sets).values[0], bool)

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ def _part(values: Any, codes: Any, size: int, func: str, skipna: bool) -> Totals
         groups = _groups.grouped(values, codes, size)
         groups = groups if groups.values.mask is None else groups.by_element()
         totals = Totals.of(groups.codes.data, np.asarray(groups.values.data), groups.size, skipna)
-        return Totals(totals.exported, totals.value_type, groups.shape)
+        return replace(totals, shape=groups.shape)
     counts = _groups.group_reduce(values, codes, "count", size=size, skipna=skipna)
     return counts if func == "count" else _extremes(values, codes, func, size, skipna), counts
 
