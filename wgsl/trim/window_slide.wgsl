@@ -63,8 +63,7 @@ fn sample_ranked(rank: u32) -> Sample {
     let is_nearest = distances == vec3i(min(min(distances.x, distances.y), distances.z));
     which = vec3(is_nearest.x, is_nearest.y & !is_nearest.x, !is_nearest.x & !is_nearest.y) | vec3(all(ats == vec3u()));
 //#endif
-    var stride: Stride;
-    stride.cursor = cursor_of(which);
+    var stride = Stride(cursor_of(which), 0u, 0u, false);
     while !stride.has_arrived {
         stride = stride_towards(stride.cursor, rank);
     }
@@ -124,8 +123,7 @@ fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<
         let is_start = all(ats.xy == vec2u()) & (side == 0u);
         let which = vec3(side == 0u, (side == 1u) | is_start, false);
         let rank = cut.low + side * (cut.kept - 1u);
-        var stride: Stride;
-        stride.cursor = cursor_of(which);
+        var stride = Stride(cursor_of(which), 0u, 0u, false);
         let sign = select(SIGN_BIT, 0u, (rank >= stride.cursor.below) == (side == 1u));
         while !stride.has_arrived {
             stride = stride_towards(stride.cursor, rank);
