@@ -110,6 +110,8 @@ impl TrimKernel {
     /// A large network takes so many registers that only small workgroups fill a GPU evenly. So do long runs.
     pub(crate) fn threads(self) -> usize {
         match self {
+            // Their stacks fill the workgroup memory that every device has.
+            Self::StackClip { slots: 65.. } | Self::StackDoubts => 32,
             Self::StackNetwork { slots: 33.., .. }
             | Self::StackClip { .. }
             | Self::SetClip(_)
@@ -161,6 +163,8 @@ impl TrimKernel {
 
     pub(super) fn source(self) -> Source {
         let has_integers = matches!(self, Self::StackNetwork { reading: Reading::Integers, .. });
+        let in_registers =
+            matches!(self, Self::StackClip { slots: ..=16 } | Self::StackSort { slots: ..=8 });
         let source = |path, held: Held| {
             let frame =
                 if let Self::Weigh(_) = self { held.weighted_frame() } else { held.frame() };
@@ -168,12 +172,20 @@ impl TrimKernel {
                 .declare(Source::new(path, self.threads()))
                 .flag("ANY_TYPE", held == Held::AnyType)
                 .flag("WHOLE_NUMBERS", has_integers)
+                .flag("IN_REGISTERS", in_registers)
                 .flag("CARRIES_WAIT", matches!(self, Self::WindowSlide(Slide::Sums, _)))
         };
         let in_blocks = |path, held| source(path, held).constant("BLOCK", Self::SET_BLOCK);
         let in_pieces = |path, held| source(path, held).constant("PIECE", Self::MOMENT_PIECE);
         let with_network = |path, slots| {
             source(path, Held::AsF32).constant("SLOTS", slots).text(&network::wgsl(slots))
+        };
+        let with_loads = |path, slots: usize| {
+            let loads = if in_registers { slots } else { 8 };
+            with_network(path, slots)
+                .constant("LEVELS", slots.ilog2() as usize)
+                .constant("LOADS", loads)
+                .constant("ROOM", slots.next_multiple_of(loads))
         };
         match self {
             Self::StackNetwork { slots, reading } => {
@@ -183,13 +195,11 @@ impl TrimKernel {
                     .flag("QUADS", reading == Reading::FloatQuads)
                     .flag("SCALED", reading == Reading::Scaled)
             }
-            Self::StackClip { slots } => with_network("trim/stack_clip", slots),
-            Self::StackDoubts => {
-                source("trim/stack_doubts", Held::AsF32).constant("SLOTS", Self::MOMENT_PIECE)
-            }
-            Self::StackSort { slots } => {
-                with_network("trim/stack_sort", slots).constant("LEVELS", slots.ilog2() as usize)
-            }
+            Self::StackClip { slots } => with_loads("trim/stack_clip", slots),
+            Self::StackDoubts => source("trim/stack_doubts", Held::AsF32)
+                .constant("ROOM", Self::MOMENT_PIECE)
+                .constant("LOADS", 1),
+            Self::StackSort { slots } => with_loads("trim/stack_sort", slots),
             Self::StackSelect { slots, held } => source("trim/stack_select", held)
                 .constant("SLOTS", slots)
                 .constant("STACKS", Self::SELECT_STACKS)
@@ -198,9 +208,9 @@ impl TrimKernel {
                 .constant("SHARE", Self::TALLY_SHARE)
                 .constant("BINS", Self::TALLY_BINS)
                 // Scaling a wide key is long, and slow to compile many times over.
-                .constant("LOADS", if held == Held::AsF32 { 4 } else { 1 }),
+                .constant("LOADS", if held == Held::AsF32 { 8 } else { 1 }),
             Self::StackSearch(held) => source("trim/stack_search", held),
-            Self::GatherStacks(held) => source("trim/gather_stacks", held),
+            Self::GatherStacks(held) => source("trim/gather_stacks", held).constant("LOADS", 1),
             Self::GatherSegments(held) => source("trim/gather_segments", held),
             Self::MomentTree(held) => in_pieces("trim/moment_tree", held),
             Self::SetClip(held) => in_pieces("trim/set_clip", held),
@@ -225,6 +235,7 @@ impl TrimKernel {
             Self::RankTiles => Source::new("trim/rank_tiles", THREADS),
             Self::WindowSlide(slide, held) => source("trim/window_slide", held)
                 .choice(slide)
+                .constant("LOADS", if held == Held::AsF32 { 8 } else { 2 })
                 .constant("CHUNK", Self::SLIDE_CHUNK)
                 .constant("CHUNK_BITS", Self::SLIDE_CHUNK.ilog2() as usize),
         }

@@ -2,7 +2,6 @@
 
 //#import trim/parts/reading
 //#import trim/parts/rows
-//#import trim/parts/stacks
 
 struct Params {
     first_stack: u32,
@@ -29,7 +28,7 @@ fn kernel(group: u32, thread: u32) {
     }
     var frame = place;
     if params.follows_frames != 0u { frame = frames[row * stacks.depth + place] & ~SIGN_BIT; }
-    var reading = reading_at(stack_start(params.first_stack + row) + frame * stacks.inner, frame);
+    var reading = reading_at(stack_start(params.first_stack + row), frame);
     if !reading.is_missing && is_greatest(reading.sample) { atomicAdd(&greatest[row], 1u); }
     if params.numbered != 0u {
         frames[row * stacks.depth + place] = frame | select(0u, SIGN_BIT, reading.is_missing);

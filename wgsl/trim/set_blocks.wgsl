@@ -14,7 +14,7 @@ fn kernel(group: u32, thread: u32) {
     }
     let ranks = vec2u(0u, BLOCK) + block * BLOCK - set_start;
     let scale = scale_of(range_of(ranks));
-    let total = total_of(ranks, scale);
+    let total = total_of(set_start + ranks, scale);
     var digits: Digits;
     if is_exact(total, scale) {
         add_long_number(&digits, number_of_total(total, scale));

@@ -14,7 +14,7 @@ fn kernel(group: u32, thread: u32) {
     var total = spoiled(Total());
     if cut.kept != 0u {
         range = range_of(ranks);
-        if run.first_block >= run.end_block && needs_sum(range) { total = total_of(ranks, scale_of(range)); }
+        if run.first_block >= run.end_block && needs_sum(range) { total = total_of(set_start + ranks, scale_of(range)); }
     }
     write_mean(index, cut, range, total, vec2u(), run);
 }

@@ -4,6 +4,22 @@
 //#import trim/parts/clip_estimate
 //#import trim/parts/private_stack
 //#import trim/parts/stack_slots
+//#if IN_REGISTERS
+//#import trim/parts/clip_registers
+//#else
+
+fn stage(quad: u32, samples: vec4u) {
+    //#unroll
+    for (var i = 0u; i < 4u; i++) {
+        ordered[place_of(4u * quad + i)] = samples[i];
+    }
+}
+
+fn staged(quad: u32) -> vec4u {
+    let four = quad_at(quad);
+    return vec4u(four[0], four[1], four[2], four[3]);
+}
+//#endif
 
 var<private> is_sure: bool = true;
 
@@ -13,7 +29,11 @@ fn is_balanced(ends: Range, middles: Range) -> bool {
 
 fn passing_of(run: vec2u, finite: vec2u, middles: Range, typical: Typical) -> vec2u {
     var passing = vec2u();
+//#if IN_REGISTERS
+    is_sure &= count_passing(run, finite, middles, &passing);
+//#else
     is_sure &= estimate_passing(run, finite, middles, typical, &passing);
+//#endif
     return select(vec2u(), passing, is_sure);
 }
 
@@ -22,12 +42,19 @@ fn kernel(group: u32, thread: u32) {
     if stack >= params.stacks.count {
         return;
     }
+//#if !IN_REGISTERS
+    own_thread = thread;
+//#endif
     load_slots(stack_start(stack), 0u, 1u);
     sort_slots();
+//#if IN_REGISTERS
+    bound_slots();
+//#else
     //#unroll
     for (var i = 0u; i < SLOTS; i++) {
-        ordered[i] = sample_of_slot(slots[i]);
+        ordered[place_of(i)] = sample_of_slot(slots[i]);
     }
+//#endif
 
     let cut = cut_of_stack();
     var mean = NAN_BITS;

@@ -5,7 +5,7 @@
 //#import trim/parts/reading
 
 struct Params {
-    // Each thread begins by zeroing room for the deepest stack, so it looks at as many as would fill that.
+    // The stacks of a thread, which together are no deeper than the deepest.
     each: u32,
 }
 
@@ -19,13 +19,13 @@ fn passing_of(run: vec2u, finite: vec2u, middles: Range, typical: Typical) -> ve
 
 fn sort_by_insertion(start: u32) {
     for (var frame = 0u; frame < params.stacks.depth; frame++) {
-        let reading = reading_at(start + frame * params.stacks.inner, frame);
+        let reading = reading_at(start, frame);
         let sample = select(reading.sample, MISSING, reading.is_missing);
         var at = frame;
-        for (; at != 0u && is_below(sample, ordered[max(at, 1u) - 1u]); at--) {
-            ordered[at] = ordered[at - 1u];
+        for (; at != 0u && is_below(sample, sample_ranked(max(at, 1u) - 1u)); at--) {
+            ordered[place_of(at)] = sample_ranked(at - 1u);
         }
-        ordered[at] = sample;
+        ordered[place_of(at)] = sample;
     }
 }
 
@@ -38,6 +38,7 @@ fn settle(stack: u32) {
 }
 
 fn kernel(group: u32, thread: u32) {
+    own_thread = thread;
     let first = group * THREADS * params.each + thread;
     var doubts = 0u;
     for (var turn = 0u; turn < params.each; turn++) {

@@ -2,6 +2,7 @@
 // those, with an exchange through workgroup memory for each step that spans two members. A team may have any size:
 // members that it lacks would hold only padding, which stays last.
 
+//#import trim/parts/bitonic
 //#import trim/parts/stack_slots
 
 struct Params {
@@ -19,19 +20,14 @@ fn quad_of_slots(quad: u32) -> vec4i {
     return vec4i(slots[4u * quad], slots[4u * quad + 1u], slots[4u * quad + 2u], slots[4u * quad + 3u]);
 }
 
-// Sorts slots that rise and then fall, or the other way about.
-fn merge_slots() {
-    //#unroll
-    for (var level = 0u; level < LEVELS; level++) {
-        //#unroll
-        for (var i = 0u; i < SLOTS / 2u; i++) {
-            let low = i + (i & ~((SLOTS >> (level + 1u)) - 1u));
-            let high = low + (SLOTS >> (level + 1u));
-            let least = min(slots[low], slots[high]);
-            slots[high] = max(slots[low], slots[high]);
-            slots[low] = least;
-        }
-    }
+var<private> own_thread: u32;
+
+fn stage(quad: u32, samples: vec4u) {
+    offered[quad * THREADS + own_thread] = vec4i(samples);
+}
+
+fn staged(quad: u32) -> vec4u {
+    return vec4u(offered[quad * THREADS + own_thread]);
 }
 
 // The lower member keeps the lesser of each pair. The first exchange of a merge pairs the slots in opposite order.
@@ -63,6 +59,7 @@ fn exchange(thread: u32, member: u32, partner: u32, is_mirrored: bool) {
 }
 
 fn kernel(group: u32, thread: u32) {
+    own_thread = thread;
     let member = thread / params.teams;
     let row = group * params.teams + thread - member * params.teams;
     load_slots(stack_start(params.first_stack + min(row, params.stacks.count - 1u)), member, params.team);
@@ -71,7 +68,7 @@ fn kernel(group: u32, thread: u32) {
         for (var gap = half; gap != 0u; gap /= 2u) {
             exchange(thread, member, member ^ select(gap, 2u * half - 1u, gap == half), gap == half);
         }
-        merge_slots();
+        slots = merged(slots);
     }
     //#unroll
     for (var quad = 0u; quad < SLOTS / 4u; quad++) {

@@ -2,7 +2,11 @@
 
 //#import trim/parts/reading
 //#import trim/parts/searches
-//#import trim/parts/stacks
+//#if ANY_TYPE
+//#import trim/parts/total_any
+//#else
+//#import trim/parts/total_f32
+//#endif
 
 struct Params {
     first_stack: u32,
@@ -49,17 +53,13 @@ fn tally(share: Share, thread: u32) {
     let high = search_of(share.stack, 1u).prefix;
     // Every thread goes round as often, for FXC's sake.
     for (var first = 0u; first < SHARE; first += LOADS) {
-        var found: array<u32, LOADS>;
+        let first_frame = share.first_frame + first * share.step;
+        let readings = readings_from(share.start, first_frame, share.step);
         //#unroll
         for (var i = 0u; i < LOADS; i++) {
-            let frame = share.first_frame + (first + i) * share.step;
-            let within = min(frame, params.stacks.depth - 1u);
-            let reading = reading_at(share.start + within * params.stacks.inner, within);
-            found[i] = select(NO_BIN, bin_of(key_pair(reading.sample), low, high), (frame < share.end) & !reading.is_missing);
-        }
-        //#unroll
-        for (var i = 0u; i < LOADS; i++) {
-            if found[i] != NO_BIN { atomicAdd(&bins[found[i] * copies + (thread & (copies - 1u))], 1u); }
+            let bin = bin_of(key_pair(readings[i].sample), low, high);
+            let counts = (bin != NO_BIN) & (first_frame + i * share.step < share.end) & !readings[i].is_missing;
+            if counts { atomicAdd(&bins[bin * copies + (thread & (copies - 1u))], 1u); }
         }
     }
     workgroupBarrier();
@@ -72,9 +72,23 @@ fn tally(share: Share, thread: u32) {
 fn add_inside(share: Share) {
     var digits: Digits;
     let range = kept_range(share.stack);
-    for (var frame = share.first_frame; frame < share.end; frame += share.step) {
-        let sample = reading_at(share.start + frame * params.stacks.inner, frame).sample;
-        if is_inside(range, sample) { add_number(&digits, number_in(sample)); }
+    let scale = scale_of(range);
+    var total = Total();
+    for (var first = share.first_frame; first < share.end; first += LOADS * share.step) {
+        let readings = readings_from(share.start, first, share.step);
+        //#unroll
+        for (var i = 0u; i < LOADS; i++) {
+            let is_kept = is_inside(range, readings[i].sample) & (first + i * share.step < share.end);
+            if is_kept { total = plus(total, readings[i].sample, scale); }
+        }
+    }
+    if is_exact(total, scale) & is_finite(range) {
+        add_long_number(&digits, number_of_total(total, scale));
+    } else {
+        for (var frame = share.first_frame; frame < share.end; frame += share.step) {
+            let sample = reading_at(share.start, frame).sample;
+            if is_inside(range, sample) { add_number(&digits, number_in(sample)); }
+        }
     }
     share_digits(&digits, share.stack);
 }

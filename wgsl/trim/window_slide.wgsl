@@ -55,6 +55,14 @@ fn put_cursor(which: vec3<bool>, cursor: Cursor) {
     belows = select(belows, vec3u(cursor.below), which);
 }
 
+fn move_cursor(which: vec3<bool>, rank: u32) {
+    var stride = Stride(cursor_of(which), 0u, 0u, false);
+    while !stride.has_arrived {
+        stride = stride_towards(stride.cursor, rank);
+    }
+    put_cursor(which, stride.cursor);
+}
+
 // By the nearest cursor. Those that have never moved come along.
 fn sample_ranked(rank: u32) -> Sample {
     var which = vec3(true, false, false);
@@ -63,12 +71,8 @@ fn sample_ranked(rank: u32) -> Sample {
     let is_nearest = distances == vec3i(min(min(distances.x, distances.y), distances.z));
     which = vec3(is_nearest.x, is_nearest.y & !is_nearest.x, !is_nearest.x & !is_nearest.y) | vec3(all(ats == vec3u()));
 //#endif
-    var stride = Stride(cursor_of(which), 0u, 0u, false);
-    while !stride.has_arrived {
-        stride = stride_towards(stride.cursor, rank);
-    }
-    put_cursor(which, stride.cursor);
-    return tile_sample(stride.cursor.at);
+    move_cursor(which, rank);
+    return tile_sample(cursor_of(which).at);
 }
 
 fn write_ranked(index: u32, cut: Cut, guess: ptr<function, u32>) {
@@ -96,22 +100,59 @@ fn write_ranked(index: u32, cut: Cut, guess: ptr<function, u32>) {
     write_number(index, value);
 }
 
-//#if SLIDE_SUMS && !ANY_TYPE
-// Some members of a chunk, with loads that do not wait for each other. They all fit if their ends do, on one side of zero.
-fn count_in_at_once(sum: ptr<function, RunningSum>, chunk: u32, members: u32, sign: u32) -> bool {
-    let first = row_start + chunk * CHUNK;
-    let ends = vec2u(sorted[first + firstTrailingBit(members)], sorted[first + firstLeadingBit(members)]);
-    let has_one_sign = ((ends.x ^ ends.y) < SIGN_BIT) & !is_zero_float(ends.x) & !is_zero_float(ends.y);
-    let all_fit = has_one_sign & fits(ends.x, (*sum).scale) & fits(ends.y, (*sum).scale);
-    if all_fit {
+//#if SLIDE_SUMS
+// Adds the members between the first two cursors, in the order of the tile: a walk in the sorted one would wait for each
+// chunk. It is one loop, to stay within a driver's limit on them.
+fn count_in_window(sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
+    let side = params.tiles.sides.x;
+    let step = params.tiles.tile.y * params.tiles.tile.z;
+    // Windows that overlap begin at the same sample and go round, so that their threads share each load.
+    let skip = select((side - corner.x % side) * step, 0u, params.has_footprint != 0u);
+    var across = vec2u();
+    var span = 0u;
+    var ends = vec2u();
+    var done = 0u;
+    while span < params.spans || done < ends.y - ends.x {
+        if done >= ends.y - ends.x {
+            ends = span_ends(span, &across).xy;
+            span++;
+            done = 0u;
+        }
+        let extent = ends.y - ends.x;
+        var kept: array<Sample, LOADS>;
+        var are_kept: array<bool, LOADS>;
+        //#unroll
+        for (var i = 0u; i < LOADS; i++) {
+            let offset = skip + min(done + i * step, extent - step);
+            let at = row_start + ends.x + min(offset, offset - extent);
+            are_kept[i] = (done + i * step < extent) & (ranks[at] - ats.x < ats.y - ats.x);
+            kept[i] = select(given_sample(vec2u()), unsorted[at], are_kept[i]);
+        }
+        var all_fit = !ANY_TYPE;
         var total = (*sum).total;
         //#unroll
-        for (var i = 0u; i < CHUNK; i++) {
-            total = plus_signed(total, select(0u, sorted[first + i], (members & (1u << i)) != 0u), sign, (*sum).scale);
+        for (var i = 0u; i < LOADS; i++) {
+            all_fit &= fits(kept[i], (*sum).scale);
+            total = plus_signed(total, kept[i], 0u, (*sum).scale);
         }
-        (*sum).total = carried(total);
+        if all_fit {
+            (*sum).total = total;
+        } else {
+            if are_kept[0] { count_in(sum, digits, kept[0], 1u, 0u); }
+            if are_kept[1] { count_in(sum, digits, kept[1], 1u, 0u); }
+        }
+        (*sum).total = carried((*sum).total);
+        done += select(2u, LOADS, all_fit) * step;
     }
-    return all_fit;
+}
+
+// Finds each cut from its own end of the tile, and adds what lies between.
+fn start_sum(cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
+    put_cursor(vec3(false, true, false), Cursor(params.row_len, present));
+    for (var side = 0u; side < 2u; side++) {
+        move_cursor(vec3u(side) == vec3u(0u, 1u, 2u), cut.low + side * (cut.kept - 1u));
+    }
+    count_in_window(sum, digits);
 }
 //#endif
 
@@ -131,9 +172,6 @@ fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<
 //#if SLIDE_FOLDED
             if passed != 0u { count_in(sum, digits, tile_sample(stride.over), passed, sign); }
 //#else
-//#if !ANY_TYPE
-            if countOneBits(passed) > 4u && count_in_at_once(sum, stride.chunk, passed, sign) { passed = 0u; }
-//#endif
             // Two at a time, to stay within a driver's limit on loops.
             if passed != 0u {
                 loop {
@@ -222,6 +260,10 @@ fn kernel(group: u32, thread: u32) {
 //#if SLIDE_SUMS || SLIDE_FOLDED
     var sum = RunningSum(Total(), likely_scale(), 0);
     var digits: Digits;
+//#endif
+//#if SLIDE_SUMS
+    let first_cut = cut_of(present);
+    if first_cut.kept != 0u { start_sum(first_cut, &sum, &digits); }
 //#endif
 
     // A driver that cuts loops short ends this one too. So a result counts as made only once the next turn has begun.

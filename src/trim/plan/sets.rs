@@ -288,6 +288,7 @@ impl Planner {
             [(TrimKernel::SetBlocks, blocks), (TrimKernel::SetMeans, self.len)];
         for (kernel, threads) in steps {
             self.write(self.cutting(self.on_sets(work, kernel, threads, sorted), sorted))
+                .bind("sorted_quads", sorted.samples)
                 .bind("cuts", cuts.unwrap_or(Region::EMPTY))
                 .set("judged", cuts.is_some())
                 .bind("shared_words", totals);

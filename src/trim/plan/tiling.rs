@@ -174,7 +174,13 @@ impl<'a> Tiling<'a> {
         };
         let moves = 16.0 + 2.0 * spans.sqrt() * row_len / members;
         let step = finish + spans * (24.0 + 2.0 * sums) + cursors * look * moves;
-        [300.0 + look * row_len * cursors.min(3.0) / 2.0 + sums * members, step]
+        let first = match slide {
+            Slide::Sums if !self.is_folded() => {
+                look * row_len * (1.0 - kept as f64 / full as f64) + (12.0 + addition) * members
+            }
+            _ => look * row_len * cursors.min(3.0) / 2.0 + sums * members,
+        };
+        [300.0 + first, step]
     }
 
     /// With one row to a tile, neighbouring threads are a whole run apart.

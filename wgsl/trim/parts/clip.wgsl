@@ -44,7 +44,7 @@ fn clipped_once(clipping: Clipping) -> Clipping {
     let run = clipping.run;
     let middles = middles_of(run);
     var typical: Typical;
-    if params.clip.by_mad != 0u { typical = typical_of(run, middles, (run.y - run.x) / 2u); }
+    if !IN_REGISTERS && params.clip.by_mad != 0u { typical = typical_of(run, middles, (run.y - run.x) / 2u); }
     let passing = passing_of(run, clipping.finite, middles, typical);
     let survivors = clamp(passing, run.xx, run.yy);
     // The last bounds decide, so a sample that was clipped earlier may return.

@@ -40,47 +40,73 @@ fn estimated_means(run: vec2u, origin: Sample, zoom: f32) -> vec2f {
     return sums / f32(run.y - run.x);
 }
 
-// Whether `passing` is certain.
-fn estimate_passing(run: vec2u, finite: vec2u, middles: Range, typical: Typical, passing: ptr<function, vec2u>) -> bool {
-    let clip = params.clip;
-    let origin = middles.lowest;
-    let ends = range_of(run);
+// Distances are from the lower middle sample, and zoomed so that the survivors' extent is about 1.
+struct Frame {
+    origin: Sample,
+    zoom: f32,
+    median: f32,
+    is_sure: bool,
+}
+
+fn frame_of(ends: Range, middles: Range) -> Frame {
     let extent = max(size_bits(distance_from(ends.lowest, ends.highest, 1.0)), params.estimated.z) >> 23u;
     let zoom = power_of_two(127 - i32(clamp(extent, 67u, 250u)));
+    return Frame(middles.lowest, zoom, 0.5 * distance_from(middles.lowest, middles.highest, zoom), extent <= 250u);
+}
 
-    var centre = 0.5 * distance_from(origin, middles.highest, zoom);
-    var spread = 0.0;
-    var is_flat = ends.lowest == ends.highest;
-    if clip.by_mad != 0u {
-        let distances = vec2f(distance_from(origin, typical.samples.lowest, zoom), distance_from(origin, typical.samples.highest, zoom));
-        spread = 0.74130111 * (abs(distances.x - centre) + abs(distances.y - centre));
-        is_flat = all(vec3u(middles.highest, typical.samples.lowest, typical.samples.highest) == vec3u(origin));
-    }
+fn needs_means() -> bool {
+    return params.clip.by_mad == 0u || params.clip.around_mean != 0u;
+}
+
+// Whether both bounds are exactly the origin.
+fn is_flat(ends: Range, has_no_mad: bool) -> bool {
+    let is_robust = (params.clip.by_mad != 0u) & (params.clip.around_mean == 0u);
+    return (params.estimated.z == 0u) & ((ends.lowest == ends.highest) | (is_robust & has_no_mad));
+}
+
+// The lower and the upper bound, how far each is from the centre, and how wrong it may be.
+struct Estimate {
+    bounds: vec2f,
+    reaches: vec2f,
+    margins: vec2f,
+    has_spread: bool,
+}
+
+// `means` count only if they are needed, and `twice_mad` only for clipping by it.
+fn estimate_of(frame: Frame, len: u32, means: vec2f, twice_mad: f32) -> Estimate {
+    let centre = select(frame.median, means.x, params.clip.around_mean != 0u);
+    var spread = select(sqrt(max(means.y - means.x * means.x, 0.0)), 0.74130111 * twice_mad, params.clip.by_mad != 0u);
+    spread = max(spread, bitcast<f32>(params.estimated.z) * frame.zoom);
     // How many roundings an error may gather, and the size of what is rounded.
-    var roundings = 8u;
-    var size = 0.0;
-    if clip.by_mad == 0u || clip.around_mean != 0u {
-        let means = estimated_means(run, origin, zoom);
-        centre = select(centre, means.x, clip.around_mean != 0u);
-        spread = select(spread, sqrt(max(means.y - means.x * means.x, 0.0)), clip.by_mad == 0u);
-        roundings += min(run.y - run.x, 32u) + (run.y - run.x) / 32u;
-        size = 2.0 * sqrt(means.y);
-    }
-    spread = max(spread, bitcast<f32>(params.estimated.z) * zoom);
-    is_flat &= (params.estimated.z == 0u) & ((clip.around_mean == 0u) | (ends.lowest == ends.highest));
-    var is_sure = (extent <= 250u) & (is_flat | (size_bits(spread) >= SMALLEST_SURE));
+    let roundings = 8u + select(0u, min(len, 32u) + len / 32u, needs_means());
+    let size = 2.0 * sqrt(means.y);
+    let reaches = spread * bitcast<vec2f>(params.estimated.xy);
+    let margins = 0x1p-23f * f32(roundings) * (2.0 * reaches + (size + abs(centre) + spread));
+    return Estimate(centre + vec2f(-reaches.x, reaches.y), reaches, margins, size_bits(spread) >= SMALLEST_SURE);
+}
+
+// Whether `passing` is certain.
+fn estimate_passing(run: vec2u, finite: vec2u, middles: Range, typical: Typical, passing: ptr<function, vec2u>) -> bool {
+    let ends = range_of(run);
+    let frame = frame_of(ends, middles);
+    let origin = frame.origin;
+    var means = vec2f();
+    if needs_means() { means = estimated_means(run, origin, frame.zoom); }
+    let from_median = abs(vec2f(distance_from(origin, typical.samples.lowest, frame.zoom), distance_from(origin, typical.samples.highest, frame.zoom)) - frame.median);
+    let estimate = estimate_of(frame, run.y - run.x, means, from_median.x + from_median.y);
+    let is_on_origin = is_flat(ends, all(vec3u(middles.highest, typical.samples.lowest, typical.samples.highest) == vec3u(origin)));
+    var is_sure = frame.is_sure & (is_on_origin | estimate.has_spread);
 
     for (var side = 0u; side < 2u; side++) {
         let is_upper = side == 1u;
-        let reach = spread * bitcast<f32>(select(params.estimated.x, params.estimated.y, is_upper));
-        let bound = centre + select(-reach, reach, is_upper);
-        let margin = 0x1p-23f * f32(roundings) * (2.0 * reach + size + abs(centre) + spread);
+        let bound = select(estimate.bounds.x, estimate.bounds.y, is_upper);
         var hunt = hunt_from(select(run.x, run.y - 1u, is_upper), finite);
         while hunt.span.x < hunt.span.y {
             let sample = sample_ranked(hunt.next);
-            let distance = distance_from(origin, sample, zoom);
-            let is_on_both = is_flat & (sample == origin);
-            is_sure &= is_on_both | ((min(size_bits(distance), size_bits(reach)) < LARGEST_SURE) & (abs(distance - bound) > margin));
+            let distance = distance_from(origin, sample, frame.zoom);
+            let is_on_both = is_on_origin & (sample == origin);
+            let is_in_range = min(size_bits(distance), size_bits(select(estimate.reaches.x, estimate.reaches.y, is_upper))) < LARGEST_SURE;
+            is_sure &= is_on_both | (is_in_range & (abs(distance - bound) > select(estimate.margins.x, estimate.margins.y, is_upper)));
             hunt = hunted(hunt, select(distance > bound, !is_upper, is_on_both));
         }
         *passing = vec2u((*passing).y, hunt.span.x);

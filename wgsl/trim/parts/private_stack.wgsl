@@ -7,13 +7,25 @@
 // A NaN that no kernel gives as a result.
 const IN_DOUBT = 0xffffffffu;
 
-var<private> ordered: array<Sample, SLOTS>;
+//#if !IN_REGISTERS
+// A column for each thread. A private array would be zeroed first, and lie in slower memory.
+var<workgroup> ordered: array<Sample, THREADS * ROOM>;
+var<private> own_thread: u32;
 
-alias Kept = vec2u;
+fn place_of(rank: u32) -> u32 {
+    return rank * THREADS + own_thread;
+}
 
 fn sample_ranked(rank: u32) -> Sample {
-    return ordered[rank];
+    return ordered[place_of(rank)];
 }
+
+fn quad_at(quad: u32) -> Quad {
+    return Quad(sample_ranked(4u * quad), sample_ranked(4u * quad + 1u), sample_ranked(4u * quad + 2u), sample_ranked(4u * quad + 3u));
+}
+//#endif
+
+alias Kept = vec2u;
 
 fn add_kept(digits: ptr<function, Digits>, run: Kept) {
     add_run(digits, run);

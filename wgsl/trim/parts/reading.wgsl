@@ -2,6 +2,7 @@
 // offset, rounded again.
 
 //#import trim/parts/gaps
+//#import trim/parts/stacks
 
 struct Params {
     scaled: u32,
@@ -21,10 +22,6 @@ var<storage, read> offset: array<u32>;
 
 //#if ANY_TYPE
 //#import lib/arithmetic
-
-fn unscaled_at(index: u32) -> Sample {
-    return stored_sample_at(index, params.stored);
-}
 
 fn scaled_sample(sample: Sample, frame: u32) -> Sample {
     let format = params.value;
@@ -58,16 +55,12 @@ fn normal_factors(a: u32, b: u32) -> vec2f {
     return bitcast<vec2f>(factors);
 }
 
-fn unscaled_at(index: u32) -> Sample {
-    return sample_at(index);
-}
-
 fn scaled_sample(bits: Sample, frame: u32) -> Sample {
-    if is_nan(bits) { return bits; }
     let factors = normal_factors(bits, select(bitcast<u32>(1.0f), scale[frame * params.scaled], params.scaled != 0u));
     // Hidden from the driver, which could otherwise fuse the two steps.
     let product = bitcast<f32>(bitcast<u32>(factors.x * factors.y) ^ params.zero);
-    return bitcast<u32>(product + bitcast<f32>(select(0u, offset[frame * params.shifted], params.shifted != 0u)));
+    let sum = product + bitcast<f32>(select(0u, offset[frame * params.shifted], params.shifted != 0u));
+    return select(bitcast<u32>(sum), bits, is_nan(bits));
 }
 //#endif
 
@@ -76,9 +69,59 @@ struct Reading {
     is_missing: bool,
 }
 
-fn reading_at(index: u32, frame: u32) -> Reading {
-    var sample = unscaled_at(index);
-    let is_gap = is_sentinel(sample) | is_masked(index);
-    if (params.scaled | params.shifted) != 0u { sample = scaled_sample(sample, frame); }
-    return Reading(select(sample, MISSING, is_gap), is_gap | is_missing(sample));
+// Of the stack at `start`: LOADS frames, a step apart, with the last frame for any beyond it. Each option is tested once
+// for them all, so that their loads overlap.
+fn readings_from(start: u32, first_frame: u32, step: u32) -> array<Reading, LOADS> {
+    var frames: array<u32, LOADS>;
+    var indices: array<u32, LOADS>;
+    var readings: array<Reading, LOADS>;
+    //#unroll
+    for (var i = 0u; i < LOADS; i++) {
+        frames[i] = min(first_frame + i * step, params.stacks.depth - 1u);
+        indices[i] = start + frames[i] * params.stacks.inner;
+//#if ANY_TYPE
+        readings[i].sample = stored_sample_at(indices[i], params.stored);
+//#else
+        readings[i].sample = word_of(indices[i]);
+//#endif
+    }
+//#if !ANY_TYPE
+    if params.packing.shift != 0u {
+        //#unroll
+        for (var i = 0u; i < LOADS; i++) {
+            readings[i].sample = unpack_integer(readings[i].sample, indices[i]);
+        }
+    }
+//#endif
+    if (params.masked | params.has_sentinel | params.scaled | params.shifted) != 0u {
+        if params.masked != 0u {
+            //#unroll
+            for (var i = 0u; i < LOADS; i++) {
+                readings[i].is_missing = is_masked(indices[i]);
+            }
+        }
+        //#unroll
+        for (var i = 0u; i < LOADS; i++) {
+            readings[i].is_missing |= is_sentinel(readings[i].sample);
+        }
+        if (params.scaled | params.shifted) != 0u {
+            //#unroll
+            for (var i = 0u; i < LOADS; i++) {
+                readings[i].sample = scaled_sample(readings[i].sample, frames[i]);
+            }
+        }
+        //#unroll
+        for (var i = 0u; i < LOADS; i++) {
+            readings[i].sample = select(readings[i].sample, MISSING, readings[i].is_missing);
+        }
+    }
+    //#unroll
+    for (var i = 0u; i < LOADS; i++) {
+        readings[i].is_missing |= is_missing(readings[i].sample);
+    }
+    return readings;
+}
+
+fn reading_at(start: u32, frame: u32) -> Reading {
+    return readings_from(start, frame, 0u)[0];
 }

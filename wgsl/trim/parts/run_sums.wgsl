@@ -1,14 +1,18 @@
-// Adds a run of the samples that the importer's `fn sample_ranked(rank: u32) -> Sample` gives in order.
+// Adds a run of the samples that the importer's `fn sample_ranked(rank: u32) -> Sample` gives in order. Its
+// `fn quad_at(quad: u32) -> Quad` gives them four at a time, by their positions in its array.
 
 //#import trim/parts/mean
 
-fn total_of(run: vec2u, scale: i32) -> Total {
+alias Quad = array<Sample, 4>;
+
+fn total_of(positions: vec2u, scale: i32) -> Total {
     var total = Total();
-    for (var first = run.x; first < run.y; first += 4u) {
+    for (var quad = positions.x / 4u; 4u * quad < positions.y; quad++) {
+        let four = quad_at(quad);
         //#unroll
         for (var i = 0u; i < 4u; i++) {
-            let more = plus(total, sample_ranked(min(first + i, run.y - 1u)), scale);
-            if first + i < run.y { total = more; }
+            let more = plus(total, four[i], scale);
+            if 4u * quad + i - positions.x < positions.y - positions.x { total = more; }
         }
         total = carried(total);
     }

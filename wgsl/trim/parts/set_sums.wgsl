@@ -11,7 +11,21 @@ struct Params {
 // If `judged`, each set's Cut: see judging.wgsl.
 var<storage, read> cuts: array<vec4u>;
 
+// `sorted` again. Each thread is on its own line of the cache, so wide loads are several times faster.
+var<storage, read> sorted_quads: array<vec4u>;
+
 alias Kept = Run;
+
+fn quad_at(quad: u32) -> Quad {
+//#if ANY_TYPE
+    let low = sorted_quads[2u * quad];
+    let high = sorted_quads[min(2u * quad + 1u, (params.sorted_len - 1u) / 2u)];
+    return Quad(low.xy, low.zw, high.xy, high.zw);
+//#else
+    let four = sorted_quads[quad];
+    return Quad(four.x, four.y, four.z, four.w);
+//#endif
+}
 
 fn cut_of_set(index: u32) -> Cut {
     enter_set(index);

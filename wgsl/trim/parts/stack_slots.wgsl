@@ -1,7 +1,6 @@
 // Loads some of a stack's samples as the keys of f32, turned so that every NaN sorts last.
 
 //#import trim/parts/reading
-//#import trim/parts/stacks
 
 const NEGATIVE_NANS = 0x7fffff;
 const LAST_SLOT_KEY = 0x7fffffff;
@@ -16,44 +15,35 @@ fn sample_of_slot(slot: i32) -> Sample {
     return bits_of(slot + NEGATIVE_NANS);
 }
 
-// Unrolled, so many readings would be slow to compile.
-fn load_readings(start: u32, first_frame: u32, step: u32) {
-    var staged: array<Sample, SLOTS>;
-    let last = params.stacks.depth - 1u;
-    for (var first = 0u; first < SLOTS && first_frame + first * step <= last; first += 4u) {
+// The frames from the first, a step apart. Unrolled, many readings would be slow to compile, so they pass through the
+// importer's `fn stage(quad: u32, samples: vec4u)` and `fn staged(quad: u32) -> vec4u`.
+fn load_slots(start: u32, first_frame: u32, step: u32) {
+//#if IN_REGISTERS
+    let readings = readings_from(start, first_frame, step);
+//#else
+    for (var first = 0u; first < SLOTS && first_frame + first * step < params.stacks.depth; first += LOADS) {
+        let readings = readings_from(start, first_frame + first * step, step);
+        //#unroll
+        for (var quad = 0u; quad < LOADS / 4u; quad++) {
+            let i = 4u * quad;
+            stage(first / 4u + quad, vec4u(readings[i].sample, readings[i + 1u].sample, readings[i + 2u].sample, readings[i + 3u].sample));
+        }
+    }
+//#endif
+    //#unroll
+    for (var quad = 0u; quad < SLOTS / 4u; quad++) {
+//#if !IN_REGISTERS
+        let four = staged(quad);
+//#endif
         //#unroll
         for (var i = 0u; i < 4u; i++) {
-            let frame = min(first_frame + (first + i) * step, last);
-            staged[first + i] = reading_at(start + frame * params.stacks.inner, frame).sample;
+            let slot = 4u * quad + i;
+//#if IN_REGISTERS
+            let sample = readings[slot].sample;
+//#else
+            let sample = four[i];
+//#endif
+            slots[slot] = select(LAST_SLOT_KEY, slot_of(sample), first_frame + slot * step < params.stacks.depth);
         }
-    }
-    //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        slots[i] = i32(staged[i]);
-    }
-}
-
-// The frames from the first, a step apart.
-fn load_slots(start: u32, first_frame: u32, step: u32) {
-    let last = params.stacks.depth - 1u;
-    if (params.scaled | params.shifted | params.masked | params.has_sentinel) != 0u {
-        load_readings(start, first_frame, step);
-    } else {
-        var indices: array<u32, SLOTS>;
-        //#unroll
-        for (var i = 0u; i < SLOTS; i++) {
-            indices[i] = start + min(first_frame + i * step, last) * params.stacks.inner;
-            slots[i] = i32(word_of(indices[i]));
-        }
-        if params.packing.shift != 0u {
-            //#unroll
-            for (var i = 0u; i < SLOTS; i++) {
-                slots[i] = i32(unpack_integer(u32(slots[i]), indices[i]));
-            }
-        }
-    }
-    //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        slots[i] = select(LAST_SLOT_KEY, slot_of(u32(slots[i])), first_frame + i * step <= last);
     }
 }
