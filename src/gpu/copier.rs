@@ -6,6 +6,8 @@ use wgpu::WriteOnly;
 /// The bytes that a thread takes at a time.
 #[cfg(not(target_family = "wasm"))]
 const BATCH_BYTES: usize = 256 << 10;
+#[cfg(not(target_family = "wasm"))]
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// A destination and a source of as many elements.
 pub(crate) type Pair<'a> = (WriteOnly<'a, [u8]>, &'a [u8]);
@@ -77,10 +79,13 @@ impl Copier {
         let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else {
             return recoding.run_all(pieces);
         };
-        let batches = std::sync::Mutex::new(batches(pieces, recoding).into_iter());
+        let mut batches = Vec::from_iter(batches(pieces, recoding).into_iter().enumerate());
+        // New memory is faulted in a huge page at a time. Threads that began in one would all wait for it.
+        batches.sort_by_key(|(at, _)| at % (HUGE_PAGE_BYTES / BATCH_BYTES));
+        let batches = std::sync::Mutex::new(batches.into_iter());
         let drain = || {
             let next = || super::lock::lock(&batches).next();
-            std::iter::from_fn(next).for_each(|batch| recoding.run_all(batch));
+            std::iter::from_fn(next).for_each(|(_, batch)| recoding.run_all(batch));
         };
         pool.in_place_scope(|scope| {
             for _ in 0..helpers.min(pool.current_num_threads()) {

@@ -13,9 +13,10 @@ pub(crate) enum TrimKernel {
         slots: usize,
     },
     StackDoubts,
-    /// Each thread holds `slots` samples.
+    /// Each thread holds `slots` samples. With `means` it writes those, and no sorted rows.
     StackSort {
         slots: usize,
+        means: bool,
     },
     /// Each thread holds `slots` samples at a time.
     StackSelect {
@@ -110,8 +111,8 @@ impl TrimKernel {
     /// A large network takes so many registers that only small workgroups fill a GPU evenly. So do long runs.
     pub(crate) fn threads(self) -> usize {
         match self {
-            // Their stacks fill the workgroup memory that every device has.
-            Self::StackClip { slots: 65.. } | Self::StackDoubts => 32,
+            // Its stacks fill the workgroup memory that every device has.
+            Self::StackDoubts => 32,
             Self::StackNetwork { slots: 33.., .. }
             | Self::StackClip { .. }
             | Self::SetClip(_)
@@ -133,7 +134,9 @@ impl TrimKernel {
             all.extend(Self::STACK_SLOTS.map(|slots| Self::StackNetwork { slots, reading }));
         }
         all.extend(Self::CLIP_SLOTS.map(|slots| Self::StackClip { slots }));
-        all.extend(Self::SORT_SLOTS.map(|slots| Self::StackSort { slots }));
+        let [few, many] = Self::SORT_SLOTS;
+        let sorts = [(few, false), (many, false), (many, true)];
+        all.extend(sorts.map(|(slots, means)| Self::StackSort { slots, means }));
         for bits in [8, 16] {
             all.extend(Self::PACKED_SIDES.map(|side| Self::PackedMedian { side, bits }));
         }
@@ -164,7 +167,7 @@ impl TrimKernel {
     pub(super) fn source(self) -> Source {
         let has_integers = matches!(self, Self::StackNetwork { reading: Reading::Integers, .. });
         let in_registers =
-            matches!(self, Self::StackClip { slots: ..=16 } | Self::StackSort { slots: ..=8 });
+            matches!(self, Self::StackClip { slots: ..=16 } | Self::StackSort { .. });
         let source = |path, held: Held| {
             let frame =
                 if let Self::Weigh(_) = self { held.weighted_frame() } else { held.frame() };
@@ -197,9 +200,12 @@ impl TrimKernel {
             }
             Self::StackClip { slots } => with_loads("trim/stack_clip", slots),
             Self::StackDoubts => source("trim/stack_doubts", Held::AsF32)
-                .constant("ROOM", Self::MOMENT_PIECE)
+                .constant("DEEPEST", Self::MOMENT_PIECE)
+                .constant("MOST_EACH", Self::MOMENT_PIECE / Self::CLIP_SLOTS[0])
                 .constant("LOADS", 1),
-            Self::StackSort { slots } => with_loads("trim/stack_sort", slots),
+            Self::StackSort { slots, means } => {
+                with_loads("trim/stack_sort", slots).flag("MEANS", means)
+            }
             Self::StackSelect { slots, held } => source("trim/stack_select", held)
                 .constant("SLOTS", slots)
                 .constant("STACKS", Self::SELECT_STACKS)

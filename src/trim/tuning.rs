@@ -27,6 +27,8 @@ crate::plan::knobs! {
     STRIDE_COST = "trim-stride-cost", 100;
     /// The threads that keep a large GPU busy while they slide windows.
     BUSY_THREADS = "trim-busy-threads", 60_000;
+    /// The same while they add their first windows, with several loads at a time.
+    ADDING_THREADS = "trim-adding-threads", 16_000;
     /// The chunks of a tile that a thread looks at before it leaves its other results to a second dispatch.
     MOST_VISITS = "trim-most-visits", 40_000;
     /// The samples that are gathered and sorted in scratch at a time.

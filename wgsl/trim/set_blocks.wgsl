@@ -12,14 +12,7 @@ fn kernel(group: u32, thread: u32) {
     if block < run.first_block || block >= run.end_block || !needs_sum(range_of(vec2u(cut.low, cut.low + cut.kept))) {
         return;
     }
-    let ranks = vec2u(0u, BLOCK) + block * BLOCK - set_start;
-    let scale = scale_of(range_of(ranks));
-    let total = total_of(set_start + ranks, scale);
     var digits: Digits;
-    if is_exact(total, scale) {
-        add_long_number(&digits, number_of_total(total, scale));
-    } else {
-        add_run(&digits, ranks);
-    }
+    add_positions(&digits, vec2u(0u, BLOCK) + block * BLOCK);
     share_digits(&digits, run.first_block);
 }

@@ -8,16 +8,8 @@
 //#import trim/parts/clip_registers
 //#else
 
-fn stage(quad: u32, samples: vec4u) {
-    //#unroll
-    for (var i = 0u; i < 4u; i++) {
-        ordered[place_of(4u * quad + i)] = samples[i];
-    }
-}
-
-fn staged(quad: u32) -> vec4u {
-    let four = quad_at(quad);
-    return vec4u(four[0], four[1], four[2], four[3]);
+fn sample_ranked(rank: u32) -> Sample {
+    return in_memory[rank];
 }
 //#endif
 
@@ -42,9 +34,6 @@ fn kernel(group: u32, thread: u32) {
     if stack >= params.stacks.count {
         return;
     }
-//#if !IN_REGISTERS
-    own_thread = thread;
-//#endif
     load_slots(stack_start(stack), 0u, 1u);
     sort_slots();
 //#if IN_REGISTERS
@@ -52,7 +41,7 @@ fn kernel(group: u32, thread: u32) {
 //#else
     //#unroll
     for (var i = 0u; i < SLOTS; i++) {
-        ordered[place_of(i)] = sample_of_slot(slots[i]);
+        in_memory[place_of(i)] = sample_of_slot(slots[i]);
     }
 //#endif
 
@@ -64,9 +53,18 @@ fn kernel(group: u32, thread: u32) {
         mean = f32_mean_of_ends(range);
         if needs_sum(range) {
             let scale = scale_of(range);
-            let total = plus_ends(total_of(run, scale), range, winsorized_copies(cut), scale);
+//#if IN_REGISTERS
+            var total = total_of_slots(run, scale);
+//#else
+            var total = total_of(run, scale);
+//#endif
+            if IN_REGISTERS && !is_winsorized() {
+                mean = f32_mean_of_few(total, scale, cut.kept);
+            } else {
+                total = plus_ends(total, range, winsorized_copies(cut), scale);
+                mean = f32_mean(number_of_total(total, scale), terms_of(cut));
+            }
             is_sure &= is_exact(total, scale);
-            mean = f32_mean(number_of_total(total, scale), terms_of(cut));
         }
     }
     write_count(stack, cut);

@@ -9,6 +9,18 @@ struct Params {
     each: u32,
 }
 
+// A column for each thread. A private array would be zeroed even by the threads that find no doubt.
+var<workgroup> ordered: array<Sample, THREADS * DEEPEST>;
+var<private> own_thread: u32;
+
+fn place_of(rank: u32) -> u32 {
+    return rank * THREADS + own_thread;
+}
+
+fn sample_ranked(rank: u32) -> Sample {
+    return ordered[place_of(rank)];
+}
+
 fn moments_of(run: vec2u, origin: Sample) -> Moments {
     return moments_of_piece(run);
 }
@@ -41,10 +53,11 @@ fn kernel(group: u32, thread: u32) {
     own_thread = thread;
     let first = group * THREADS * params.each + thread;
     var doubts = 0u;
-    for (var turn = 0u; turn < params.each; turn++) {
-        let stack = first + turn * THREADS;
+    //#unroll
+    for (var turn = 0u; turn < MOST_EACH; turn++) {
+        let stack = first + min(turn, params.each - 1u) * THREADS;
         let result = atomicLoad(&results[params.results_at + min(stack, params.stacks.count - 1u)]);
-        doubts |= u32((stack < params.stacks.count) & (result == IN_DOUBT)) << turn;
+        doubts |= u32((turn < params.each) & (stack < params.stacks.count) & (result == IN_DOUBT)) << turn;
     }
     for (; doubts != 0u; doubts &= doubts - 1u) {
         settle(first + firstTrailingBit(doubts) * THREADS);

@@ -65,6 +65,9 @@ impl Planner {
         } else if is_alone && !request.needs_order() && depth > self.deepest_sorted(work, is_plain)
         {
             self.by_tallies(work, stacks);
+        } else if is_alone && request.recipe.is_mean_between_cuts() && self.suits_teams(work, depth)
+        {
+            self.write(self.on_teams(work, stacks, 0, true));
         } else {
             work.profile.check_fits("one stack", self.types.in_scratch(), depth)?;
             self.by_sorting(work, stacks);
@@ -151,11 +154,7 @@ impl Planner {
     }
 
     fn by_sorting(&self, work: &mut Work, stacks: Stacks) {
-        let [_, slots] = TrimKernel::SORT_SLOTS;
-        let most_team = TrimKernel::StackSort { slots }.threads() * slots;
-        let by_teams = self.held() == Held::AsF32
-            && self.given(EachFrame::Weights).is_none()
-            && stacks.depth <= work.knob(tuning::TEAM_DEPTH).min(most_team);
+        let by_teams = self.suits_teams(work, stacks.depth);
         let row_len = if by_teams { stacks.depth.next_multiple_of(4) } else { stacks.depth };
         // A cut takes as much room as four samples.
         for (first, count) in batches(stacks.count, self.batch / row_len.max(4)) {
@@ -165,7 +164,9 @@ impl Planner {
                 let mut sorted =
                     Sorted::new(rows, Layout::Rows(row_len), self.greatest(work, count));
                 if by_teams {
-                    self.sort_by_teams(work, stacks, first, rows);
+                    self.on_teams(work, stacks, first, false)
+                        .bind("rows", rows)
+                        .set("row_quads", row_len / 4);
                 } else {
                     sorted.frames =
                         self.given(EachFrame::Weights).map(|_| work.scratch(rows.len()));
@@ -176,19 +177,32 @@ impl Planner {
         }
     }
 
-    fn sort_by_teams(&self, work: &mut Work, stacks: Stacks, first: usize, rows: Region) {
+    fn suits_teams(&self, work: &Work, depth: usize) -> bool {
+        let [_, slots] = TrimKernel::SORT_SLOTS;
+        let deepest = TrimKernel::StackSort { slots, means: false }.threads() * slots;
+        self.held() == Held::AsF32
+            && self.given(EachFrame::Weights).is_none()
+            && depth <= work.knob(tuning::TEAM_DEPTH).min(deepest)
+    }
+
+    /// Sorts the stacks from `first` in registers, for their `means` or their rows.
+    fn on_teams<'a>(
+        &self,
+        work: &'a mut Work,
+        stacks: Stacks,
+        first: usize,
+        means: bool,
+    ) -> &'a mut Dispatch {
         let [few, many] = TrimKernel::SORT_SLOTS;
-        let slots = if stacks.depth <= 2 * few { few } else { many };
-        let (kernel, team) = (TrimKernel::StackSort { slots }, stacks.depth.div_ceil(slots));
+        let slots = if stacks.depth <= 2 * few && !means { few } else { many };
+        let (kernel, team) = (TrimKernel::StackSort { slots, means }, stacks.depth.div_ceil(slots));
         let teams = kernel.threads() / team;
         let sort = self.launch(work, kernel, stacks.count.div_ceil(teams) * kernel.threads());
         self.read_frames(stacks.set_on(sort))
             .effort(4 * slots)
-            .bind("rows", rows)
             .set("first_stack", first)
             .set("team", team)
             .set("teams", teams)
-            .set("row_quads", stacks.depth.div_ceil(4));
     }
 
     /// Copies the stacks from `first` to rows, and sorts those.

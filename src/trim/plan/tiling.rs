@@ -12,6 +12,7 @@ use crate::trim::window::Footprint;
 const LARGEST_TILE: usize = 3 << 15;
 const LARGEST_PICKED_TILE: usize = 1 << 18;
 const LARGEST_FOLDED_TILE: usize = 1 << 12;
+const MOST_RESULT_TURNS: usize = 60_000;
 /// So must a usual run, which makes about this many turns at most.
 const MOST_RUN_TURNS: usize = 1 << 14;
 const SHORTEST_RUN: usize = 4;
@@ -86,7 +87,13 @@ impl<'a> Tiling<'a> {
         match self.sliding.slide {
             _ if self.is_folded() => LARGEST_FOLDED_TILE,
             Slide::Picks => LARGEST_PICKED_TILE,
-            Slide::Sums | Slide::Mad | Slide::Folded => LARGEST_TILE,
+            // It may add its window two samples to a turn, and look twice at each chunk.
+            Slide::Sums => {
+                let adding = (self.sliding.full + self.spans()) / 2;
+                let looks = MOST_RESULT_TURNS.saturating_sub(adding) / 2;
+                (looks * TrimKernel::SLIDE_CHUNK).min(LARGEST_PICKED_TILE)
+            }
+            Slide::Mad | Slide::Folded => LARGEST_TILE,
         }
     }
 
@@ -206,9 +213,13 @@ impl<'a> Tiling<'a> {
 
         let [first, step] = self.result_costs();
         let at_once = blocks.min((self.sliding.batch / row_len).max(1)) * self.block_threads();
-        let idling = (profile.get(tuning::BUSY_THREADS) as f64 / at_once as f64).max(1.0);
+        let idling = |knob| (profile.get(knob) as f64 / at_once as f64).max(1.0);
+        let adds = self.sliding.slide == Slide::Sums && !self.is_folded();
+        let first =
+            first * idling(if adds { tuning::ADDING_THREADS } else { tuning::BUSY_THREADS });
         let striding = self.stride_cost() * percent(tuning::STRIDE_COST);
-        let run = (first + self.run_len() as f64 * (step + scatter + striding)) * idling;
+        let run = first
+            + self.run_len() as f64 * (step + scatter + striding) * idling(tuning::BUSY_THREADS);
         let cost = blocks as f64 * (sorting * row_len as f64 + run * self.block_threads() as f64);
         if self.is_folded() { cost * percent(tuning::FOLDING_COST) } else { cost }
     }

@@ -3,15 +3,12 @@
 //#import trim/parts/bitonic
 //#import trim/parts/clip_estimate
 //#import trim/parts/stack_slots
+//#import trim/parts/total_f32
 
 const LARGEST_FINITE = 0x7f7fffffu;
 
 fn sample_ranked(rank: u32) -> Sample {
     return sample_of_slot(slot_at(rank));
-}
-
-fn quad_at(quad: u32) -> Quad {
-    return Quad(sample_ranked(4u * quad), sample_ranked(4u * quad + 1u), sample_ranked(4u * quad + 2u), sample_ranked(4u * quad + 3u));
 }
 
 // The samples, with the nearest finite number for each that is infinite or missing.
@@ -22,6 +19,19 @@ fn bound_slots() {
     for (var i = 0u; i < SLOTS; i++) {
         bounded[i] = sample_of_slot(clamp(slots[i], slot_of(LARGEST_FINITE | SIGN_BIT), slot_of(LARGEST_FINITE)));
     }
+}
+
+fn members_of(run: vec2u) -> u32 {
+    return (1u << run.y) - (1u << run.x);
+}
+
+fn total_of_slots(run: vec2u, scale: i32) -> Total {
+    var total = Total();
+    //#unroll
+    for (var i = 0u; i < SLOTS; i++) {
+        total = plus(total, select(0u, bounded[i], (members_of(run) & (1u << i)) != 0u), scale);
+    }
+    return total;
 }
 
 // The ranks of the samples that equal this one.
@@ -56,7 +66,7 @@ fn count_passing(run: vec2u, finite: vec2u, middles: Range, passing: ptr<functio
     let ends = range_of(run);
     let frame = frame_of(ends, middles);
     let len = run.y - run.x;
-    let members = (1u << run.y) - (1u << run.x);
+    let members = members_of(run);
     var distances: array<f32, SLOTS>;
     //#unroll
     for (var i = 0u; i < SLOTS; i++) {

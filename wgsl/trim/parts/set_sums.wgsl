@@ -36,12 +36,25 @@ fn cut_of_set(index: u32) -> Cut {
     return cut_by_rule(index);
 }
 
+// By a quick total, if that holds them.
+fn add_positions(digits: ptr<function, Digits>, positions: vec2u) {
+    let scale = scale_of(range_of(positions - set_start));
+    let total = total_of(positions, scale);
+    if is_exact(total, scale) {
+        add_long_number(digits, number_of_total(total, scale));
+    } else {
+        add_run(digits, positions - set_start);
+    }
+}
+
 fn add_kept(digits: ptr<function, Digits>, run: Kept) {
-    var rest = run.start;
+    var rests = vec4u(run.start, run.end, 0u, 0u);
     if run.first_block < run.end_block {
         take_shared_digits(digits, run.first_block);
-        add_run(digits, vec2u(run.start, run.first_block * BLOCK) - set_start);
-        rest = run.end_block * BLOCK;
+        rests = vec4u(run.start, run.first_block * BLOCK, run.end_block * BLOCK, run.end);
     }
-    add_run(digits, vec2u(rest, run.end) - set_start);
+    for (var side = 0u; side < 2u; side++) {
+        let rest = select(rests.xy, rests.zw, side == 1u);
+        if rest.x < rest.y { add_positions(digits, rest); }
+    }
 }

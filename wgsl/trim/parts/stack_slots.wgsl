@@ -15,35 +15,36 @@ fn sample_of_slot(slot: i32) -> Sample {
     return bits_of(slot + NEGATIVE_NANS);
 }
 
-// The frames from the first, a step apart. Unrolled, many readings would be slow to compile, so they pass through the
-// importer's `fn stage(quad: u32, samples: vec4u)` and `fn staged(quad: u32) -> vec4u`.
+//#if !IN_REGISTERS
+// Unrolled, so many readings would be slow to compile, so they pass through memory.
+var<private> in_memory: array<Sample, ROOM>;
+
+// Hidden from the driver, which would spend seconds on trying to keep the array in registers.
+fn place_of(slot: u32) -> u32 {
+    return slot + params.zero;
+}
+//#endif
+
+// The frames from the first, a step apart.
 fn load_slots(start: u32, first_frame: u32, step: u32) {
 //#if IN_REGISTERS
     let readings = readings_from(start, first_frame, step);
 //#else
-    for (var first = 0u; first < SLOTS && first_frame + first * step < params.stacks.depth; first += LOADS) {
+    for (var first = 0u; first_frame + first * step < params.stacks.depth; first += LOADS) {
         let readings = readings_from(start, first_frame + first * step, step);
         //#unroll
-        for (var quad = 0u; quad < LOADS / 4u; quad++) {
-            let i = 4u * quad;
-            stage(first / 4u + quad, vec4u(readings[i].sample, readings[i + 1u].sample, readings[i + 2u].sample, readings[i + 3u].sample));
+        for (var i = 0u; i < LOADS; i++) {
+            in_memory[first + i] = readings[i].sample;
         }
     }
 //#endif
     //#unroll
-    for (var quad = 0u; quad < SLOTS / 4u; quad++) {
-//#if !IN_REGISTERS
-        let four = staged(quad);
-//#endif
-        //#unroll
-        for (var i = 0u; i < 4u; i++) {
-            let slot = 4u * quad + i;
+    for (var i = 0u; i < SLOTS; i++) {
 //#if IN_REGISTERS
-            let sample = readings[slot].sample;
+        let sample = readings[i].sample;
 //#else
-            let sample = four[i];
+        let sample = in_memory[place_of(i)];
 //#endif
-            slots[slot] = select(LAST_SLOT_KEY, slot_of(sample), first_frame + slot * step < params.stacks.depth);
-        }
+        slots[i] = select(LAST_SLOT_KEY, slot_of(sample), first_frame + i * step < params.stacks.depth);
     }
 }
