@@ -130,24 +130,12 @@ impl<'a> IndexSlice<'a> {
     }
 }
 
-impl<'host> Job<'host> {
+impl Job<'_> {
     pub(crate) async fn upload_indices(&mut self, indices: IndexSlice<'_>) -> Result<()> {
         let array = self.array("indices")?.clone();
         check_len("indices", indices.len(), array.bytes as usize / 4)?;
         let narrowing = if indices.is_u32 { Recoding::NONE } else { indices.narrowing };
         self.transfers.upload(&array, [indices.bytes].into_iter(), narrowing).await
-    }
-
-    /// [`download`](Self::download), of an array of `u32`, each of which is changed on the way.
-    pub(crate) async fn download_recoded<T: Pod>(
-        &mut self,
-        name: &'static str,
-        destination: &'host mut [T],
-        recoding: Recoding,
-    ) -> Result<()> {
-        let array = self.array(name)?.clone();
-        check_len(name, destination.len(), array.bytes as usize / 4)?;
-        self.transfers.download(&array, [cast_slice_mut(destination)].into_iter(), recoding).await
     }
 }
 

@@ -167,11 +167,21 @@ impl<'host> Job<'host> {
         name: &'static str,
         pieces: Vec<&'host mut [T]>,
     ) -> Result<()> {
+        self.download_recoded(name, pieces, Recoding::NONE).await
+    }
+
+    /// [`download_pieces`](Self::download_pieces), with each element changed on the way.
+    pub(crate) async fn download_recoded<T: bytemuck::Pod>(
+        &mut self,
+        name: &'static str,
+        pieces: Vec<&'host mut [T]>,
+        recoding: Recoding,
+    ) -> Result<()> {
         let (array, len) =
             (self.arguments.get(name)?, pieces.iter().map(|piece| piece.len()).sum());
-        check_len(name, len, array.bytes as usize / size_of::<T>())?;
+        check_len(name, len, array.bytes as usize / recoding.bytes_before(size_of::<T>()))?;
         let pieces: Vec<&mut [u8]> = pieces.into_iter().map(bytemuck::cast_slice_mut).collect();
-        self.transfers.download(array, pieces.into_iter(), Recoding::NONE).await
+        self.transfers.download(array, pieces.into_iter(), recoding).await
     }
 
     /// An array after the steps so far. It waits for them.

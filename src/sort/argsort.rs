@@ -59,7 +59,7 @@ impl<K: Key> Argsort<K> {
             let widening = widening::<I>(keys.len())?;
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
             job.submit(Part::whole(keys.len())).await?;
-            job.download_recoded("positions", positions, widening).await?;
+            job.download_recoded("positions", vec![positions], widening).await?;
             job.finish().await
         }
     );

@@ -79,7 +79,7 @@ impl<K: Key> Rank<K> {
             job.submit(Part::whole(keys.len())).await?;
             let widening =
                 if self.ties == Ties::Average { in_parts::<2>() } else { in_parts::<1>() };
-            job.download_recoded("ranks", ranks, widening).await?;
+            job.download_recoded("ranks", vec![ranks], widening).await?;
             job.finish().await
         }
     );

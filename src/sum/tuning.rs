@@ -34,6 +34,8 @@ crate::plan::knobs! {
     TEAM_BITS = "sum-team-bits", 3;
     /// The most updates that are sorted in one dispatch, at a cost that grows with their square.
     FEW_UPDATES = "sum-few-updates", 1 << 14;
+    /// The most indices of a slice that the host checks sooner than the GPU's report on them would come.
+    HOST_REVIEWED_UPDATES = "sum-host-reviewed-updates", 1 << 15;
     /// From this width, a thread adds several columns of a row that is its target's only one.
     LONE_ROW_WIDTH = "sum-lone-row-width", 64;
     /// The workgroup memory from which a device scatters with large workgroups. They need only 32 KiB,

@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::gpu::Context;
 use crate::host::{IndexSlice, Part};
 use crate::plan::Work;
-use crate::sum::Skipped;
 use crate::sum::plan::{Task, by_index};
+use crate::sum::{Skipped, tuning};
 
 /// Finding the targets in use costs about as much for each update as moving this many results.
 const RESULTS_PER_LOOKUP: usize = 128;
@@ -67,7 +67,12 @@ async fn reduce_all_targets(
             upload_operands(&mut job, task, results, values).await?;
             job.upload_indices(indices.indices).await?;
             job.submit(Part::whole(task.updates)).await?;
-            indices.review(&mut job, task.targets).await.map(|skipped| (job, skipped))
+            let skipped = if task.updates <= gpu.profile().get(tuning::HOST_REVIEWED_UPDATES) {
+                indices.review_on_host(task.targets)
+            } else {
+                indices.review(&mut job, task.targets).await
+            };
+            skipped.map(|skipped| (job, skipped))
         };
         match reduced.await {
             Ok(reduced) => break reduced,

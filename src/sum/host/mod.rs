@@ -31,7 +31,7 @@ impl Indices<'_> {
         self.permit(Skipped::from([words[0], words[1]]), targets)
     }
 
-    /// [`review`](Self::review), where the GPU will not see the bad indices.
+    /// [`review`](Self::review), without the GPU.
     fn review_on_host(self, targets: usize) -> Result<Skipped> {
         let (count, first) = self.indices.bad(targets)?;
         self.permit(Skipped { count, first }, targets)
