@@ -8,6 +8,22 @@
 //#import trim/parts/clip_registers
 //#else
 
+var<workgroup> hatch: array<i32, THREADS * SLOTS / 4u>;
+
+// By way of workgroup memory, in loops that cannot be unrolled: so many private stores in a row take seconds to compile.
+fn store_slots(thread: u32) {
+    //#unroll
+    for (var quarter = 0u; quarter < 4u; quarter++) {
+        //#unroll
+        for (var i = 0u; i < SLOTS / 4u; i++) {
+            hatch[i * THREADS + thread] = slots[quarter * (SLOTS / 4u) + i];
+        }
+        for (var i = 0u; i < SLOTS / 4u + params.zero; i++) {
+            in_memory[quarter * (SLOTS / 4u) + i] = sample_of_slot(hatch[i * THREADS + thread]);
+        }
+    }
+}
+
 fn sample_ranked(rank: u32) -> Sample {
     return in_memory[rank];
 }
@@ -39,10 +55,7 @@ fn kernel(group: u32, thread: u32) {
 //#if IN_REGISTERS
     bound_slots();
 //#else
-    //#unroll
-    for (var i = 0u; i < SLOTS; i++) {
-        in_memory[place_of(i)] = sample_of_slot(slots[i]);
-    }
+    store_slots(thread);
 //#endif
 
     let cut = cut_of_stack();

@@ -148,7 +148,7 @@ fn count_in_window(sum: ptr<function, RunningSum>, digits: ptr<function, Digits>
 
 // Finds each cut from its own end of the tile, and adds what lies between.
 fn start_sum(cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
-    put_cursor(vec3(false, true, false), Cursor(params.row_len, present));
+    put_cursor(vec3(false, true, false), Cursor(members_end, present));
     for (var side = 0u; side < 2u; side++) {
         move_cursor(vec3u(side) == vec3u(0u, 1u, 2u), cut.low + side * (cut.kept - 1u));
     }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use rankfold::sum::Sum;
+use rankfold::unstable::{knobs, tuned};
 use rankfold::{Error, IndexMean, IndexSum, SegmentCount, SegmentMean, SegmentSum};
 
 use super::drive::{self, Method};
@@ -13,8 +14,11 @@ use crate::support::{Guarded, Route, portable, submit, wait};
 fn a_bad_index_is_named_and_nothing_is_written() {
     let expected = Error::IndexPastEnd { position: 1, index: 3, targets: 3 };
     let (indices, values) = ([0, 3, u32::MAX], [1.0, 2.0, 4.0]);
-    for method in [Method::Direct, Method::Digits, Method::Sorted] {
-        let gpu = method.force(portable());
+    let checked_by_gpu = tuned(portable(), &[(knobs::sum::HOST_REVIEWED_UPDATES, 0)]);
+    let methods = [Method::Direct, Method::Digits, Method::Sorted];
+    for gpu in
+        methods.map(|method| method.force(&checked_by_gpu)).into_iter().chain([portable().clone()])
+    {
         let mut results = [5.0; 3];
         let sum = IndexSum::<f32>::new(&gpu);
         assert_eq!(sum.run(&mut results, &indices, &values), Err(expected.clone()));

@@ -93,11 +93,16 @@ fn stride_towards(cursor: Cursor, rank: u32) -> Stride {
     return Stride(beyond, chunk, ahead, nearest >= params.row_len);
 }
 
-// Missing samples sort last.
+// No member lies from here on.
+var<private> members_end: u32;
+
+// Missing samples sort last, but the greatest integers tie with them.
 fn absent_members() -> u32 {
     var absent = 0u;
-    for (var end = params.row_len; end != 0u && sorts_last(tile_sample(end - 1u)); end -= CHUNK) {
+    var end = params.row_len;
+    for (; end != 0u && sorts_last(tile_sample(end - 1u)); end -= CHUNK) {
         absent += countOneBits(members_of(end / CHUNK - 1u, ABSENT_PLACE));
     }
+    members_end = select(params.row_len, min(end + CHUNK, params.row_len), is_float(held_format()));
     return absent;
 }

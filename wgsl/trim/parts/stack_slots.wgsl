@@ -18,11 +18,6 @@ fn sample_of_slot(slot: i32) -> Sample {
 //#if !IN_REGISTERS
 // Unrolled, so many readings would be slow to compile, so they pass through memory.
 var<private> in_memory: array<Sample, ROOM>;
-
-// Hidden from the driver, which would spend seconds on trying to keep the array in registers.
-fn place_of(slot: u32) -> u32 {
-    return slot + params.zero;
-}
 //#endif
 
 // The frames from the first, a step apart.
@@ -43,7 +38,7 @@ fn load_slots(start: u32, first_frame: u32, step: u32) {
 //#if IN_REGISTERS
         let sample = readings[i].sample;
 //#else
-        let sample = in_memory[place_of(i)];
+        let sample = in_memory[i + params.zero];
 //#endif
         slots[i] = select(LAST_SLOT_KEY, slot_of(sample), first_frame + i * step < params.stacks.depth);
     }
