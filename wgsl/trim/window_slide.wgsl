@@ -14,6 +14,9 @@
 
 var<storage, read> unsorted: array<Sample>;
 //#endif
+//#if SLIDE_SUMS
+//#import trim/parts/first_window
+//#endif
 
 struct Params {
     run_len: u32,
@@ -100,62 +103,6 @@ fn write_ranked(index: u32, cut: Cut, guess: ptr<function, u32>) {
     write_number(index, value);
 }
 
-//#if SLIDE_SUMS
-// Adds the members between the first two cursors, in the order of the tile: a walk in the sorted one would wait for each
-// chunk. It is one loop, to stay within a driver's limit on them.
-fn count_in_window(sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
-    let side = params.tiles.sides.x;
-    let step = params.tiles.tile.y * params.tiles.tile.z;
-    // Windows that overlap begin at the same sample and go round, so that their threads share each load.
-    let skip = select((side - corner.x % side) * step, 0u, params.has_footprint != 0u);
-    var across = vec2u();
-    var span = 0u;
-    var ends = vec2u();
-    var done = 0u;
-    while span < params.spans || done < ends.y - ends.x {
-        if done >= ends.y - ends.x {
-            ends = span_ends(span, &across).xy;
-            span++;
-            done = 0u;
-        }
-        let extent = ends.y - ends.x;
-        var kept: array<Sample, LOADS>;
-        var are_kept: array<bool, LOADS>;
-        //#unroll
-        for (var i = 0u; i < LOADS; i++) {
-            let offset = skip + min(done + i * step, extent - step);
-            let at = row_start + ends.x + min(offset, offset - extent);
-            are_kept[i] = (done + i * step < extent) & (ranks[at] - ats.x < ats.y - ats.x);
-            kept[i] = select(given_sample(vec2u()), unsorted[at], are_kept[i]);
-        }
-        var all_fit = !ANY_TYPE;
-        var total = (*sum).total;
-        //#unroll
-        for (var i = 0u; i < LOADS; i++) {
-            all_fit &= fits(kept[i], (*sum).scale);
-            total = plus_signed(total, kept[i], 0u, (*sum).scale);
-        }
-        if all_fit {
-            (*sum).total = total;
-        } else {
-            if are_kept[0] { count_in(sum, digits, kept[0], 1u, 0u); }
-            if are_kept[1] { count_in(sum, digits, kept[1], 1u, 0u); }
-        }
-        (*sum).total = carried((*sum).total);
-        done += select(2u, LOADS, all_fit) * step;
-    }
-}
-
-// Finds each cut from its own end of the tile, and adds what lies between.
-fn start_sum(cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
-    put_cursor(vec3(false, true, false), Cursor(members_end, present));
-    for (var side = 0u; side < 2u; side++) {
-        move_cursor(vec3u(side) == vec3u(0u, 1u, 2u), cut.low + side * (cut.kept - 1u));
-    }
-    count_in_window(sum, digits);
-}
-//#endif
-
 //#if SLIDE_SUMS || SLIDE_FOLDED
 // The sum is that of the members from the first cursor to just before the second.
 fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<function, Digits>) {
@@ -172,18 +119,10 @@ fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<
 //#if SLIDE_FOLDED
             if passed != 0u { count_in(sum, digits, tile_sample(stride.over), passed, sign); }
 //#else
-            // Two at a time, to stay within a driver's limit on loops.
-            if passed != 0u {
-                loop {
-                    let bits = vec2u(firstTrailingBit(passed), firstLeadingBit(passed));
-                    let two = Range(tile_sample(stride.chunk * CHUNK + bits.x), tile_sample(stride.chunk * CHUNK + bits.y));
-                    count_in(sum, digits, two.lowest, 1u, sign);
-                    if bits.x != bits.y { count_in(sum, digits, two.highest, 1u, sign); }
-                    passed &= ~((1u << bits.x) | (1u << bits.y));
-                    if passed == 0u { break; }
-                }
-                (*sum).total = carried((*sum).total);
+            for (; passed != 0u; passed &= passed - 1u) {
+                count_in(sum, digits, tile_sample(stride.chunk * CHUNK + firstTrailingBit(passed)), 1u, sign);
             }
+            (*sum).total = carried((*sum).total);
 //#endif
         }
         put_cursor(which, stride.cursor);
@@ -233,6 +172,26 @@ fn span_ends(span: u32, across: ptr<function, vec2u>) -> vec3u {
     return ends;
 }
 
+// Two samples, each of which changes the sum if it lies between the first two cursors.
+struct Change {
+    samples: Range,
+    are_kept: vec2<bool>,
+}
+
+// Corrects the counts for the sample that leaves a span and the one that enters.
+fn step_along(ends: vec3u) -> Change {
+    let moved = vec2u(ranks[row_start + ends.x], ranks[row_start + ends.y]);
+    present += ends.z * (u32(moved.y != NO_RANK) - u32(moved.x != NO_RANK));
+    belows += ends.z * (vec3u(vec3u(moved.y) < ats) - vec3u(vec3u(moved.x) < ats));
+    var change = Change();
+//#if SLIDE_SUMS || SLIDE_FOLDED
+    if SLIDE_SUMS || is_mean() {
+        change = Change(Range(unsorted[row_start + ends.x], unsorted[row_start + ends.y]), moved - ats.x < vec2u(ats.y - ats.x));
+    }
+//#endif
+    return change;
+}
+
 fn kernel(group: u32, thread: u32) {
     let tiles = params.tiles;
     var rest = group * THREADS + thread;
@@ -262,29 +221,32 @@ fn kernel(group: u32, thread: u32) {
     var digits: Digits;
 //#endif
 //#if SLIDE_SUMS
-    let first_cut = cut_of(present);
-    if first_cut.kept != 0u { start_sum(first_cut, &sum, &digits); }
+    find_cuts(cut_of(present));
 //#endif
 
     // A driver that cuts loops short ends this one too. So a result counts as made only once the next turn has begun.
     for (var turn = 0u; turn <= len; turn++) {
         if params.most_visits != ALL_BITS { progress[run] = select(turn, params.run_len, turn == len); }
         if turn == len || visits > params.most_visits { break; }
+        // One loop both adds the first window and moves to each later one. A second would count against a driver's limit
+        // on loops, and double FXC's time.
+        var span = select(0u, params.spans, turn == 0u && ats.x == ats.y);
         var across = vec2u();
-        for (var span = 0u; span < select(params.spans, 0u, turn == 0u); span++) {
-            let ends = span_ends(span, &across);
-            let moved = vec2u(ranks[row_start + ends.x], ranks[row_start + ends.y]);
-            present += ends.z * (u32(moved.y != NO_RANK) - u32(moved.x != NO_RANK));
-            belows += ends.z * (vec3u(vec3u(moved.y) < ats) - vec3u(vec3u(moved.x) < ats));
-//#if SLIDE_SUMS || SLIDE_FOLDED
-            if SLIDE_SUMS || is_mean() {
-                let two = Range(unsorted[row_start + ends.x], unsorted[row_start + ends.y]);
-                let are_kept = moved - ats.x < vec2u(ats.y - ats.x);
-                if are_kept.x { count_in(&sum, &digits, two.lowest, ends.z, SIGN_BIT); }
-                if are_kept.y { count_in(&sum, &digits, two.highest, ends.z, 0u); }
-                sum.total = carried(sum.total);
-            }
+        var ends = vec3u();
+        var done = 0u;
+        while span < params.spans {
+            if done == 0u { ends = span_ends(span, &across); }
+            var change = Change();
+            if !SLIDE_SUMS || turn != 0u { change = step_along(ends); }
+//#if SLIDE_SUMS
+            if turn == 0u { change = first_members(ends.xy, &done, &sum); }
 //#endif
+//#if SLIDE_SUMS || SLIDE_FOLDED
+            if change.are_kept.x { count_in(&sum, &digits, change.samples.lowest, ends.z, select(SIGN_BIT, 0u, turn == 0u)); }
+            if change.are_kept.y { count_in(&sum, &digits, change.samples.highest, ends.z, 0u); }
+            sum.total = carried(sum.total);
+//#endif
+            span += u32(done == 0u);
         }
         corner.x += u32(turn != 0u);
         let index = block.results + dot(first + vec3u(turn, 0u, 0u), tiles.result_steps);

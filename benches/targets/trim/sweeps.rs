@@ -10,7 +10,7 @@ const DEPTHS: [usize; 24] = [
     4097, 16_384, 16_385, 65_536,
 ];
 const LENGTHS: [usize; 14] = [8, 9, 10, 16, 17, 32, 33, 64, 65, 256, 1001, 4001, 16_001, 65_535];
-const SIDES: [usize; 13] = [3, 4, 5, 6, 7, 8, 9, 15, 31, 51, 101, 171, 255];
+const SIDES: [usize; 14] = [3, 4, 5, 6, 7, 8, 9, 15, 31, 51, 101, 171, 211, 255];
 const OF_WINDOWS: [(&str, Average); 4] =
     [("median", Average::Median), ("trimmed", A_TENTH), ("linear", LINEAR), ("mad", Average::Mad)];
 

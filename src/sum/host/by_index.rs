@@ -67,7 +67,9 @@ async fn reduce_all_targets(
             upload_operands(&mut job, task, results, values).await?;
             job.upload_indices(indices.indices).await?;
             job.submit(Part::whole(task.updates)).await?;
-            let skipped = if task.updates <= gpu.profile().get(tuning::HOST_REVIEWED_UPDATES) {
+            // Only the wait for the report would tell in time that a browser's memory ran out.
+            let is_few = task.updates <= gpu.profile().get(tuning::HOST_REVIEWED_UPDATES);
+            let skipped = if is_few && cfg!(not(target_family = "wasm")) {
                 indices.review_on_host(task.targets)
             } else {
                 indices.review(&mut job, task.targets).await

@@ -113,7 +113,7 @@ impl Planner {
 /// The turns of loops that one result can take, if its cursors cross the whole tile.
 fn most_turns(tiling: Tiling<'_>) -> usize {
     let looks = tiling.row_len() / if tiling.is_folded() { 1 } else { TrimKernel::SLIDE_CHUNK };
-    let crossings = if tiling.sliding.slide == Slide::Picks { 2 } else { 18 };
+    let crossings = if tiling.sliding.slide == Slide::Picks { 2 } else { 36 };
     tiling.spans() + 200 + looks * crossings
 }
 

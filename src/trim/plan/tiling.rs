@@ -9,8 +9,8 @@ use crate::trim::tuning;
 use crate::trim::window::Footprint;
 
 /// One result's walk through a tile must stay within a driver's limit on loops.
-const LARGEST_TILE: usize = 3 << 15;
-const LARGEST_PICKED_TILE: usize = 1 << 18;
+const LARGEST_MAD_TILE: usize = 3 << 15;
+const LARGEST_TILE: usize = 1 << 18;
 const LARGEST_FOLDED_TILE: usize = 1 << 12;
 const MOST_RESULT_TURNS: usize = 60_000;
 /// So must a usual run, which makes about this many turns at most.
@@ -65,7 +65,7 @@ impl<'a> Tiling<'a> {
             let lens = (0..6)
                 .map(move |log| merged >> log)
                 .chain((13..=18).map(|log| 1 << log))
-                .chain([LARGEST_TILE]);
+                .chain([LARGEST_MAD_TILE]);
             // However little room there is, a tile that holds just one window would be sorted for each result.
             let room = most.min(sliding.batch.max(2 * it.tile_len()));
             lens.map(move |len| it.grown(len.min(room))).filter(move |it| it.tile_len() <= most)
@@ -91,14 +91,16 @@ impl<'a> Tiling<'a> {
     fn largest_tile(self) -> usize {
         match self.sliding.slide {
             _ if self.is_folded() => LARGEST_FOLDED_TILE,
-            Slide::Picks => LARGEST_PICKED_TILE,
-            // It may add its window two samples to a turn, and look twice at each chunk.
+            Slide::Picks => LARGEST_TILE,
+            // It may add its window two samples to a turn, and look at each chunk for both cuts. Missing
+            // integers, which tie with the greatest, take a third look.
             Slide::Sums => {
                 let adding = (self.sliding.full + self.spans()) / 2;
-                let looks = MOST_RESULT_TURNS.saturating_sub(adding) / 2;
-                (looks * TrimKernel::SLIDE_CHUNK).min(LARGEST_PICKED_TILE)
+                let looks = MOST_RESULT_TURNS.saturating_sub(adding)
+                    / if self.sliding.held == Held::AsF32 { 2 } else { 3 };
+                (looks * TrimKernel::SLIDE_CHUNK).min(LARGEST_TILE)
             }
-            Slide::Mad | Slide::Folded => LARGEST_TILE,
+            Slide::Mad | Slide::Folded => LARGEST_MAD_TILE,
         }
     }
 

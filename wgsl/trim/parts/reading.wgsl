@@ -80,9 +80,9 @@ fn readings_from(start: u32, first_frame: u32, step: u32) -> array<Reading, LOAD
         frames[i] = min(first_frame + i * step, params.stacks.depth - 1u);
         indices[i] = start + frames[i] * params.stacks.inner;
 //#if ANY_TYPE
-        readings[i].sample = stored_sample_at(indices[i], params.stored);
+        readings[i] = Reading(stored_sample_at(indices[i], params.stored), false);
 //#else
-        readings[i].sample = word_of(indices[i]);
+        readings[i] = Reading(word_of(indices[i]), false);
 //#endif
     }
 //#if !ANY_TYPE
