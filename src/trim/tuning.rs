@@ -25,8 +25,6 @@ crate::plan::knobs! {
     FOLDING_COST = "trim-folding-cost", 100;
     /// What a step costs more where neighbouring threads work far apart, in per cent of the estimate.
     STRIDE_COST = "trim-stride-cost", 100;
-    /// The instructions, for each result of a tile, of a thread whose windows begin empty.
-    CROSSING_COST = "trim-crossing-cost", 16;
     /// The threads that keep a large GPU busy while they slide windows.
     BUSY_THREADS = "trim-busy-threads", 60_000;
     /// The same while they add their first windows, with several loads at a time.

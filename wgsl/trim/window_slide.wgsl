@@ -172,26 +172,6 @@ fn span_ends(span: u32, across: ptr<function, vec2u>) -> vec3u {
     return ends;
 }
 
-// Two samples, each of which changes the sum if it lies between the first two cursors.
-struct Change {
-    samples: Range,
-    are_kept: vec2<bool>,
-}
-
-// Corrects the counts for the sample that leaves a span and the one that enters.
-fn step_along(ends: vec3u) -> Change {
-    let moved = vec2u(ranks[row_start + ends.x], ranks[row_start + ends.y]);
-    present += ends.z * (u32(moved.y != NO_RANK) - u32(moved.x != NO_RANK));
-    belows += ends.z * (vec3u(vec3u(moved.y) < ats) - vec3u(vec3u(moved.x) < ats));
-    var change = Change();
-//#if SLIDE_SUMS || SLIDE_FOLDED
-    if SLIDE_SUMS || is_mean() {
-        change = Change(Range(unsorted[row_start + ends.x], unsorted[row_start + ends.y]), moved - ats.x < vec2u(ats.y - ats.x));
-    }
-//#endif
-    return change;
-}
-
 fn kernel(group: u32, thread: u32) {
     let tiles = params.tiles;
     var rest = group * THREADS + thread;
@@ -221,32 +201,29 @@ fn kernel(group: u32, thread: u32) {
     var digits: Digits;
 //#endif
 //#if SLIDE_SUMS
-    find_cuts(cut_of(present));
+    find_cuts(len);
+    if ats.x != ats.y { count_in_window(&sum, &digits); }
 //#endif
 
     // A driver that cuts loops short ends this one too. So a result counts as made only once the next turn has begun.
     for (var turn = 0u; turn <= len; turn++) {
         if params.most_visits != ALL_BITS { progress[run] = select(turn, params.run_len, turn == len); }
         if turn == len || visits > params.most_visits { break; }
-        // One loop both adds the first window and moves to each later one. A second would count against a driver's limit
-        // on loops, and double FXC's time.
-        var span = select(0u, params.spans, turn == 0u && ats.x == ats.y);
         var across = vec2u();
-        var ends = vec3u();
-        var done = 0u;
-        while span < params.spans {
-            if done == 0u { ends = span_ends(span, &across); }
-            var change = Change();
-            if !SLIDE_SUMS || turn != 0u { change = step_along(ends); }
-//#if SLIDE_SUMS
-            if turn == 0u { change = first_members(ends.xy, &done, &sum); }
-//#endif
+        for (var span = 0u; span < select(params.spans, 0u, turn == 0u); span++) {
+            let ends = span_ends(span, &across);
+            let moved = vec2u(ranks[row_start + ends.x], ranks[row_start + ends.y]);
+            present += ends.z * (u32(moved.y != NO_RANK) - u32(moved.x != NO_RANK));
+            belows += ends.z * (vec3u(vec3u(moved.y) < ats) - vec3u(vec3u(moved.x) < ats));
 //#if SLIDE_SUMS || SLIDE_FOLDED
-            if change.are_kept.x { count_in(&sum, &digits, change.samples.lowest, ends.z, select(SIGN_BIT, 0u, turn == 0u)); }
-            if change.are_kept.y { count_in(&sum, &digits, change.samples.highest, ends.z, 0u); }
-            sum.total = carried(sum.total);
+            if SLIDE_SUMS || is_mean() {
+                let two = Range(unsorted[row_start + ends.x], unsorted[row_start + ends.y]);
+                let are_kept = moved - ats.x < vec2u(ats.y - ats.x);
+                if are_kept.x { count_in(&sum, &digits, two.lowest, ends.z, SIGN_BIT); }
+                if are_kept.y { count_in(&sum, &digits, two.highest, ends.z, 0u); }
+                sum.total = carried(sum.total);
+            }
 //#endif
-            span += u32(done == 0u);
         }
         corner.x += u32(turn != 0u);
         let index = block.results + dot(first + vec3u(turn, 0u, 0u), tiles.result_steps);

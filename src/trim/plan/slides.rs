@@ -31,8 +31,6 @@ impl Planner {
             slide: recipe.slide(),
             held: self.held(),
             edge: outside.kind,
-            starts_empty: outside.is_missing()
-                && whole.0.iter().any(|axis| axis.before > 0 && axis.before + 1 == axis.window),
             footprint,
             full,
             kept: recipe.low_and_kept(full).1,

@@ -26,8 +26,6 @@ pub(super) struct Sliding<'a> {
     pub slide: Slide,
     pub held: Held,
     pub edge: EdgeKind,
-    /// Whether the first windows have hardly a sample.
-    pub starts_empty: bool,
     pub footprint: Option<&'a Footprint>,
     /// The samples of a window, and how many of them are kept.
     pub full: usize,
@@ -62,10 +60,7 @@ impl<'a> Tiling<'a> {
         });
         let sized = turned.chain(folded).flat_map(|it| {
             let (merged, most) = (it.longest_merged(profile), it.largest_tile());
-            let lens = (0..6)
-                .map(move |log| merged >> log)
-                .chain((13..=18).map(|log| 1 << log))
-                .chain([LARGEST_MAD_TILE]);
+            let lens = (0..6).map(move |log| merged >> log).chain((13..=18).map(|log| 1 << log));
             // However little room there is, a tile that holds just one window would be sorted for each result.
             let room = most.min(sliding.batch.max(2 * it.tile_len()));
             lens.map(move |len| it.grown(len.min(room))).filter(move |it| it.tile_len() <= most)
@@ -227,13 +222,7 @@ impl<'a> Tiling<'a> {
         let striding = self.stride_cost() * percent(tuning::STRIDE_COST);
         let run = first
             + self.run_len() as f64 * (step + scatter + striding) * idling(tuning::BUSY_THREADS);
-        // The cursors of such windows cross the tile several times, and the whole GPU waits for them.
-        let crossed = if self.sliding.starts_empty { self.block.iter().product() } else { 0 };
-        let waiting = crossed as f64
-            * profile.get(tuning::CROSSING_COST) as f64
-            * profile.get(tuning::BUSY_THREADS) as f64;
-        let cost = waiting
-            + blocks as f64 * (sorting * row_len as f64 + run * self.block_threads() as f64);
+        let cost = blocks as f64 * (sorting * row_len as f64 + run * self.block_threads() as f64);
         if self.is_folded() { cost * percent(tuning::FOLDING_COST) } else { cost }
     }
 
