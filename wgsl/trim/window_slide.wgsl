@@ -119,8 +119,16 @@ fn write_mean(index: u32, cut: Cut, sum: ptr<function, RunningSum>, digits: ptr<
 //#if SLIDE_FOLDED
             if passed != 0u { count_in(sum, digits, tile_sample(stride.over), passed, sign); }
 //#else
-            for (; passed != 0u; passed &= passed - 1u) {
-                count_in(sum, digits, tile_sample(stride.chunk * CHUNK + firstTrailingBit(passed)), 1u, sign);
+            while passed != 0u {
+                let bits = vec2u(firstTrailingBit(passed), firstLeadingBit(passed));
+                let two = Range(tile_sample(stride.chunk * CHUNK + bits.x), tile_sample(stride.chunk * CHUNK + bits.y));
+                count_in(sum, digits, two.lowest, 1u, sign);
+                passed ^= 1u << bits.x;
+//#if !ANY_TYPE
+                // Two at a time are faster, but for wide keys too slow for FXC to compile.
+                if passed != 0u { count_in(sum, digits, two.highest, 1u, sign); }
+                passed &= ~(1u << bits.y);
+//#endif
             }
             (*sum).total = carried((*sum).total);
 //#endif

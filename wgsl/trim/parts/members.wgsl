@@ -100,8 +100,13 @@ var<private> members_end: u32;
 fn absent_members() -> u32 {
     var absent = 0u;
     var end = params.row_len;
-    for (; end != 0u && sorts_last(tile_sample(end - 1u)); end -= CHUNK) {
-        absent += countOneBits(members_of(end / CHUNK - 1u, ABSENT_PLACE));
+    var goes_on = sorts_last(tile_sample(end - 1u));
+    while goes_on {
+        end -= CHUNK;
+        // Before the chunk's own loads, so that they overlap.
+        let next = tile_sample(max(end, 1u) - 1u);
+        absent += countOneBits(members_of(end / CHUNK, ABSENT_PLACE));
+        goes_on = (end != 0u) & sorts_last(next);
     }
     members_end = select(params.row_len, min(end + CHUNK, params.row_len), is_float(held_format()));
     return absent;
