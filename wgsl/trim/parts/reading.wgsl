@@ -72,13 +72,13 @@ struct Reading {
 // Of the stack at `start`: LOADS frames, a step apart, with the last frame for any beyond it. Each option is tested once
 // for them all, so that their loads overlap.
 fn readings_from(start: u32, first_frame: u32, step: u32) -> array<Reading, LOADS> {
-    var frames: array<u32, LOADS>;
+    var own_frames: array<u32, LOADS>;
     var indices: array<u32, LOADS>;
     var readings: array<Reading, LOADS>;
     //#unroll
     for (var i = 0u; i < LOADS; i++) {
-        frames[i] = min(first_frame + i * step, params.stacks.depth - 1u);
-        indices[i] = start + frames[i] * params.stacks.inner;
+        own_frames[i] = min(first_frame + i * step, params.stacks.depth - 1u);
+        indices[i] = start + own_frames[i] * params.stacks.inner;
 //#if ANY_TYPE
         readings[i] = Reading(stored_sample_at(indices[i], params.stored), false);
 //#else
@@ -107,7 +107,7 @@ fn readings_from(start: u32, first_frame: u32, step: u32) -> array<Reading, LOAD
         if (params.scaled | params.shifted) != 0u {
             //#unroll
             for (var i = 0u; i < LOADS; i++) {
-                readings[i].sample = scaled_sample(readings[i].sample, frames[i]);
+                readings[i].sample = scaled_sample(readings[i].sample, own_frames[i]);
             }
         }
         //#unroll
