@@ -1,6 +1,7 @@
 """The GPU of this process, which the first call opens."""
 
 import atexit
+import ctypes
 import threading
 from typing import NamedTuple
 
@@ -79,4 +80,12 @@ def release_memory() -> None:
     _native.release_memory()
 
 
-atexit.register(_native.close)
+@atexit.register
+def _close() -> None:
+    if not _native.is_forked():
+        _native.close()
+    elif hasattr(libc := ctypes.CDLL(None), "on_exit"):
+        # NVIDIA's driver would wait for its threads, which are the parent's. So once Python has
+        # finished, this child ends as those of multiprocessing do, without C's exit handlers.
+        libc.fflush(None)
+        libc.on_exit(libc._exit, None)

@@ -29,6 +29,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Such a child has none of its parent's threads, and any lock may be held for good.
+#[pyfunction]
 pub fn is_forked() -> bool {
     ![0, std::process::id()].contains(&OWNER.load(SeqCst))
 }
@@ -149,13 +150,11 @@ pub fn open(py: Python<'_>) -> PyResult<Description> {
 /// Ends the calls of other threads, and lets them start no more.
 #[pyfunction]
 pub fn close(py: Python<'_>) {
-    if !is_forked() {
-        EXITING.get_or_init(|| thread::current().id());
-        py.detach(|| {
-            let _alone = IN_DRIVER.write();
-            *lock(&CONTEXT) = None;
-        });
-    }
+    EXITING.get_or_init(|| thread::current().id());
+    py.detach(|| {
+        let _alone = IN_DRIVER.write();
+        *lock(&CONTEXT) = None;
+    });
 }
 
 #[pyfunction]

@@ -18,7 +18,7 @@ mod _native {
     #[pymodule_export]
     use crate::arrays::Buffer;
     #[pymodule_export]
-    use crate::gpu::{adapters, close, open, release_memory, set_memory_budget};
+    use crate::gpu::{adapters, close, is_forked, open, release_memory, set_memory_budget};
     #[pymodule_export]
     use crate::order::{argsort, rank, sort, top_k};
     #[pymodule_export]

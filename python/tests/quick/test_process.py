@@ -132,8 +132,8 @@ if hasattr(os, "fork"):
                         print(rf.sort([2, 1]))
                     except RuntimeError as error:
                         print("spawn" in str(error), rf.is_available())
-                    sys.exit()
-                assert os.wait()[1] == 0
+                    sys.exit(3)
+                assert os.waitstatus_to_exitcode(os.wait()[1]) == 3
             in_child()
             kept = rf.to_device([1])
             in_child()
