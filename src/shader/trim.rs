@@ -87,9 +87,9 @@ pub(crate) enum Reading {
 }
 
 impl TrimKernel {
-    /// Each network serves every size from the one before it. The odd ones suit square windows.
+    /// Each network serves every size from the one before it. The squares suit square windows.
     pub(crate) const STACK_SLOTS: [usize; 7] = [8, 16, 32, 48, 64, 100, 128];
-    pub(crate) const WINDOW_SLOTS: [usize; 7] = [8, 9, 16, 25, 32, 49, 64];
+    pub(crate) const WINDOW_SLOTS: [usize; 8] = [8, 9, 16, 25, 32, 36, 49, 64];
     pub(crate) const PACKED_SIDES: [usize; 2] = [3, 5];
     pub(crate) const CLIP_SLOTS: [usize; 6] = [8, 16, 32, 64, 100, 128];
     pub(crate) const SELECT_SLOTS: [usize; 2] = [8, 32];

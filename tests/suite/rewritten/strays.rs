@@ -203,7 +203,7 @@ fn statistics<T: TestSample>(gpu: &Context) {
         check(gpu, Sets::Stacks([1, depth, 3]), trimmed, 3 * depth);
         check(gpu, Sets::Stacks([5, depth, 1]), trimmed, 5 * depth);
     }
-    for (turn, window) in [1, 8, 9, 16, 25, 32, 49, 64, 65, 5000].into_iter().enumerate() {
+    for (turn, window) in [1, 8, 9, 16, 25, 32, 36, 49, 64, 65, 5000].into_iter().enumerate() {
         check(
             gpu,
             Sets::Rolling([1, 6001, 2], Window::trailing(window, EDGES[turn % 6])),

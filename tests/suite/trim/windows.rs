@@ -51,7 +51,7 @@ fn check_windows(gpu: &Context, lens: &[usize], sizes: &[[usize; 2]]) {
 
 #[test]
 fn short_rolling_windows_match_the_oracle() {
-    check_windows(portable(), &[1, 2, 8, 9, 10, 16, 17, 25, 26, 32, 33, 49, 50, 64], &[]);
+    check_windows(portable(), &[1, 2, 8, 9, 10, 16, 17, 25, 26, 32, 33, 36, 37, 49, 50, 64], &[]);
 }
 
 #[test]
