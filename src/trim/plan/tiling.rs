@@ -187,7 +187,9 @@ impl<'a> Tiling<'a> {
             Slide::Sums if !self.is_folded() => {
                 look * row_len * (1.0 - kept as f64 / full as f64) + (12.0 + addition) * members
             }
-            _ => look * row_len * cursors.min(3.0) / 2.0 + sums * members,
+            Slide::Sums | Slide::Picks | Slide::Mad | Slide::Folded => {
+                look * row_len * cursors.min(3.0) / 2.0 + sums * members
+            }
         };
         [300.0 + first, step]
     }

@@ -35,9 +35,17 @@ pub fn heavy_tailed(rng: &mut Rng) -> f32 {
 #[test]
 fn clipping_matches_the_oracle() {
     let rng = &mut Rng::with_seed(1);
-    for dimensions in
-        [[1, 1, 3], [1, 2, 9], [1, 7, 90], [1, 11, 60], [20, 32, 1], [2, 300, 2], [2, 2100, 1]]
-    {
+    for dimensions in [
+        [1, 1, 3],
+        [1, 2, 9],
+        [1, 7, 90],
+        [1, 11, 60],
+        [1, 16, 30],
+        [1, 17, 30],
+        [20, 32, 1],
+        [2, 300, 2],
+        [2, 2100, 1],
+    ] {
         let len = dimensions.iter().product();
         let noise = |rng: &mut Rng, size: f64| {
             Vec::from_iter((0..len).map(|_| f64::from(heavy_tailed(rng)) * size))
