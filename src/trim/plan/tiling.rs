@@ -79,6 +79,11 @@ impl<'a> Tiling<'a> {
         self.are_short.contains(&true)
     }
 
+    /// See `wgsl/trim/parts/first_window.wgsl`.
+    fn adds_first_window(self) -> bool {
+        self.sliding.slide == Slide::Sums && !self.is_folded()
+    }
+
     pub(super) fn axes(self) -> [Axis; 3] {
         self.order.map(|axis| self.sliding.whole.0[2 * axis + 1])
     }
@@ -183,13 +188,10 @@ impl<'a> Tiling<'a> {
         };
         let moves = 16.0 + 2.0 * spans.sqrt() * row_len / members;
         let step = finish + spans * (24.0 + 2.0 * sums) + cursors * look * moves;
-        let first = match slide {
-            Slide::Sums if !self.is_folded() => {
-                look * row_len * (1.0 - kept as f64 / full as f64) + (12.0 + addition) * members
-            }
-            Slide::Sums | Slide::Picks | Slide::Mad | Slide::Folded => {
-                look * row_len * cursors.min(3.0) / 2.0 + sums * members
-            }
+        let first = if self.adds_first_window() {
+            look * row_len * (1.0 - kept as f64 / full as f64) + (12.0 + addition) * members
+        } else {
+            look * row_len * cursors.min(3.0) / 2.0 + sums * members
         };
         [300.0 + first, step]
     }
@@ -218,11 +220,10 @@ impl<'a> Tiling<'a> {
         let [first, step] = self.result_costs();
         let at_once = blocks.min((self.sliding.batch / row_len).max(1)) * self.block_threads();
         let idling = |knob| (profile.get(knob) as f64 / at_once as f64).max(1.0);
-        let adds = self.sliding.slide == Slide::Sums && !self.is_folded();
-        let first =
-            first * idling(if adds { tuning::ADDING_THREADS } else { tuning::BUSY_THREADS });
+        let busy =
+            if self.adds_first_window() { tuning::ADDING_THREADS } else { tuning::BUSY_THREADS };
         let striding = self.stride_cost() * percent(tuning::STRIDE_COST);
-        let run = first
+        let run = first * idling(busy)
             + self.run_len() as f64 * (step + scatter + striding) * idling(tuning::BUSY_THREADS);
         let cost = blocks as f64 * (sorting * row_len as f64 + run * self.block_threads() as f64);
         if self.is_folded() { cost * percent(tuning::FOLDING_COST) } else { cost }

@@ -11,7 +11,7 @@ struct Params {
 // If `judged`, each set's Cut: see judging.wgsl.
 var<storage, read> cuts: array<vec4u>;
 
-// `sorted` again. Each thread is on its own line of the cache, so wide loads are several times faster.
+// `sorted` again, as vectors.
 var<storage, read> sorted_quads: array<vec4u>;
 
 alias Kept = Run;

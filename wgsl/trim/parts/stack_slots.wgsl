@@ -38,7 +38,7 @@ fn load_slots(start: u32, first_frame: u32, step: u32) {
 //#if IN_REGISTERS
         let sample = readings[i].sample;
 //#else
-        // At an index that the driver cannot know, so that it leaves the array in memory.
+        // At an index that the driver cannot know.
         let sample = in_memory[i + params.zero];
 //#endif
         slots[i] = select(LAST_SLOT_KEY, slot_of(sample), first_frame + i * step < params.stacks.depth);
