@@ -5,8 +5,9 @@ use std::task::Poll;
 
 use crate::element::Element;
 use crate::error::{Error, Result};
-use crate::gpu::{Arguments, Context, GpuArray};
+use crate::gpu::{Arguments, Commands, Context, GpuArray};
 use crate::host::{Budget, Job, Part, plan_after_trial, plan_hopefully};
+use crate::passes;
 use crate::plan::{Ladder, Plan, Profile, Work};
 
 /// One call of an operation: its planner, and the GPU arrays that it has been given.
@@ -54,8 +55,36 @@ impl<'a, P: Plan> Call<'a, P> {
     }
 
     pub(crate) fn record(self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let mut record = || self.gpu.record(encoder, &self.work()?, &self.arguments);
-        record().or_else(|error| self.retreat_from(error).and_then(|()| record()))
+        self.commands().map(|commands| commands.encode(self.gpu, encoder))
+    }
+
+    pub(crate) fn commands(&self) -> Result<Commands> {
+        let commands = || self.gpu.commands(&self.separated(self.work()?)?, &self.arguments);
+        commands().or_else(|error| self.retreat_from(error).and_then(|()| commands()))
+    }
+
+    /// wgpu tracks use by whole buffers, and browsers refuse writable bindings that overlap, as aligned ones
+    /// may. So where a written array meets another of its buffer, the cheaper to copy goes through scratch.
+    fn separated(&self, mut work: Work) -> Result<Work> {
+        let all = 0..work.arguments.len();
+        for pair in all.clone().flat_map(|at| all.clone().map(move |other| [at, other])) {
+            let [one, other] = pair.map(|at| &work.arguments[at]);
+            if pair[0] == pair[1] || !one.written {
+                continue;
+            }
+            let [Some(array), Some(others)] = [one, other].map(|it| self.arguments.find(it.name))
+            else {
+                continue;
+            };
+            if array.overlaps(others) {
+                return Err(Error::SharedBuffer { written: one.name, other: other.name });
+            }
+            if array.buffer == others.buffer && work.binds_together(pair) {
+                let is_other_cheaper = others.bytes << u8::from(other.written) <= 2 * array.bytes;
+                passes::through_scratch(&mut work, pair[usize::from(is_other_cheaper)]);
+            }
+        }
+        Ok(work)
     }
 
     pub(crate) async fn prepare(self) -> Result<()> {
@@ -84,7 +113,7 @@ impl<'a, P: Plan> Call<'a, P> {
 
     /// A job that is ready for its uploads.
     pub(crate) async fn start<'host>(self) -> Result<Job<'host>> {
-        let work = plan_after_trial(self.gpu, self.plan).await?;
+        let work = self.separated(plan_after_trial(self.gpu, &self.plan).await?)?;
         let mut job = Job::new(self.gpu, self.arguments);
         job.load(work).map(|()| job)
     }

@@ -190,14 +190,14 @@ pub enum Error {
         usage: &'static str,
     },
 
-    /// An array that is written shares its buffer with another argument.
+    /// An array that is written overlaps another argument.
     #[error(
-        "`{written}` shares a buffer with `{other}`; a written array needs a buffer of its own"
+        "`{written}` overlaps `{other}` in their buffer; a written array needs a range of its own"
     )]
     SharedBuffer {
         /// The argument that is written.
         written: &'static str,
-        /// The other argument in the same buffer.
+        /// The other argument.
         other: &'static str,
     },
 
@@ -236,6 +236,48 @@ pub enum Error {
         /// How many targets there are.
         targets: usize,
     },
+
+    /// An index names a row of values that does not exist.
+    #[error(
+        "{name}[{position}] is {index}, but must name one of the {rows} rows of `values`, from 0"
+    )]
+    NoSuchRow {
+        /// The argument that holds the index.
+        name: &'static str,
+        /// The lowest position of such an index.
+        position: usize,
+        /// The index there.
+        index: i128,
+        /// How many rows there are.
+        rows: usize,
+    },
+
+    /// Keys that must be sorted are not.
+    #[error("the keys must be sorted, but keys[{position}] belongs before the key in front of it")]
+    Unsorted {
+        /// The lowest position of such a key.
+        position: usize,
+    },
+
+    /// The WGSL of a [`Kernel`](crate::Kernel) does not compile, or asks for what a kernel cannot have.
+    #[error("the WGSL is refused at line {line}, column {column}: {message}")]
+    BadWgsl {
+        /// From 1.
+        line: u32,
+        /// From 1, in bytes.
+        column: u32,
+        /// The cause.
+        message: String,
+    },
+
+    /// An array or a uniform does not suit its variable in the caller's WGSL, or is missing.
+    #[error("cannot bind {name}: {reason}")]
+    BadBinding {
+        /// The variable, with the line that declares it.
+        name: String,
+        /// The cause.
+        reason: String,
+    },
 }
 
 /// How the description of a size begins where a binding limits it, and where a buffer does.
@@ -259,7 +301,7 @@ fn buffer_with(usage: &str) -> &'static str {
         "STORAGE" => "the buffer given to `GpuArray::from_buffer`",
         "COPY_DST" => "the buffer of the array given to `Context::write`",
         _ => {
-            "the buffer of an array that is read back (by `Context::read`, or as the `offsets` of a sort on slices)"
+            "the buffer of an array that is read back (by `Context::read`, or as the `offsets` or `count` of a call on slices)"
         }
     }
 }

@@ -17,6 +17,7 @@
 //! | Reductions by index | [`IndexSumOf`], [`IndexMeanOf`], [`IndexMinOf`], [`IndexMaxOf`], [`IndexArgMinOf`], [`IndexArgMaxOf`], [`IndexCount`], [`PartialTotals`] |
 //! | Reductions by segment | [`SegmentSumOf`], [`SegmentMeanOf`], [`SegmentMinOf`], [`SegmentMaxOf`], [`SegmentArgMinOf`], [`SegmentArgMaxOf`], [`SegmentCount`] |
 //! | Robust statistics | [`StackOf`], [`RollingOf`], [`ImageFilterOf`], [`FilterOf`], [`SegmentStatisticOf`], [`GroupStatisticOf`] |
+//! | Building blocks | [`PrefixSum`], [`Compact`], [`Gather`], [`SegmentOffsets`], [`Fill`], and your own WGSL in a [`Kernel`] |
 //!
 //! A sum or a mean is the exact real answer, rounded once in the result's type. Use the names that end in
 //! `Of`: they take any [`Value`], and then optionally the type of the results, as in `StackOf::<u8, u8>`. The
@@ -38,7 +39,9 @@
 #[macro_use]
 mod routes;
 
+mod blocks;
 mod call;
+mod custom;
 mod element;
 mod error;
 mod gpu;
@@ -53,6 +56,8 @@ mod trim;
 #[doc(hidden)]
 pub mod unstable;
 
+pub use blocks::{Compact, Fill, Gather, PrefixSum, SegmentOffsets, Word};
+pub use custom::{Bindable, Kernel, KernelCall, Threads};
 pub use element::{Element, Rounded, Value};
 pub use error::{Error, Result};
 #[cfg(not(target_family = "wasm"))]

@@ -1,6 +1,6 @@
 //! How a flat array divides into the lines that an operation works along.
 
-use crate::error::{Error, Result, check_at_least};
+use crate::error::{Error, Result, check_at_least, check_at_most};
 
 /// A dense row-major array seen along one axis, as `(outer, len, inner)`.
 ///
@@ -73,6 +73,21 @@ impl Shape {
     /// The number of elements, saturating.
     pub const fn elements(self) -> usize {
         self.lines().saturating_mul(self.len)
+    }
+}
+
+pub(crate) fn check_width(width: usize) -> Result<()> {
+    check_at_least("the width of a row", width, 1)?;
+    check_at_most("the width of a row", width, i32::MAX as usize)
+}
+
+/// The rows in an array of `len` elements.
+pub(crate) fn rows(name: &'static str, len: usize, width: usize) -> Result<usize> {
+    check_width(width)?;
+    if len.is_multiple_of(width) {
+        Ok(len / width)
+    } else {
+        Err(Error::PartialRow { name, len, row_len: width })
     }
 }
 

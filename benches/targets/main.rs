@@ -1,5 +1,7 @@
 //! Times rankfold beside its release and its peers: `cargo bench --bench targets -- --help`.
 
+#[cfg(not(released_library))]
+mod blocks;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/suite/exact.rs"]
 mod exact;
@@ -19,6 +21,8 @@ const FAMILIES: &[fn(Scale) -> Vec<Case>] = &[
     order::cases,
     sums::cases,
     trim::cases,
+    #[cfg(not(released_library))]
+    blocks::cases,
     transfers::cases,
 ];
 

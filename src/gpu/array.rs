@@ -5,6 +5,7 @@ use std::ops::{Bound, RangeBounds};
 
 use wgpu::BufferUsages;
 
+use super::launch::{SLOT_BYTES, Span};
 use crate::element::Element;
 use crate::error::{Error, Result};
 
@@ -34,6 +35,28 @@ impl RawArray {
     pub(crate) fn is_vector_aligned(&self) -> bool {
         self.offset.is_multiple_of(16)
             && self.offset + self.bytes.next_multiple_of(16) <= self.buffer.size()
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let end = (self.offset + self.bytes).min(other.offset + other.bytes);
+        self.buffer == other.buffer && self.offset.max(other.offset) < end
+    }
+
+    /// Exactly its bytes, where offsets must be multiples of `alignment`, or else why they cannot be bound.
+    pub(crate) fn exact_span(&self, alignment: u64) -> Result<Span<'_>, String> {
+        let Self { ref buffer, offset, bytes } = *self;
+        if bytes == 0 {
+            Err("it is empty, and WGSL has no empty arrays; leave the dispatch out".into())
+        } else if !offset.is_multiple_of(alignment) {
+            Err(format!(
+                "it starts at byte {offset} of its buffer; align it to a multiple of {alignment} \
+                 bytes, or bind a range that starts at one and pass the difference as a uniform"
+            ))
+        } else if !bytes.is_multiple_of(4) {
+            Err(format!("it has {bytes} bytes; pad it to a multiple of 4"))
+        } else {
+            Ok(Span { buffer, offset, size: bytes })
+        }
     }
 
     /// Fills the array through wgpu's own staging, padding the last word with zeros.
@@ -69,12 +92,15 @@ impl Arguments {
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<&RawArray> {
-        let found = self.0.iter().find(|(known, _)| *known == name).map(|(_, array)| array);
-        found.ok_or_else(|| Error::internal(format!("no array was given as `{name}`")))
+        self.find(name).ok_or_else(|| Error::internal(format!("no array was given as `{name}`")))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&RawArray> {
+        self.0.iter().find(|(known, _)| *known == name).map(|(_, array)| array)
     }
 
     pub(crate) fn contains(&self, name: &str) -> bool {
-        self.0.iter().any(|(known, _)| *known == name)
+        self.find(name).is_some()
     }
 }
 
@@ -133,6 +159,26 @@ impl<T: Element> GpuArray<T> {
         }
         let offset = self.raw.offset + start as u64 * size_of::<T>() as u64;
         Ok(Self::within(self.raw.buffer.clone(), offset, end - start))
+    }
+
+    /// The same bytes as elements of another type, which must divide their offset and their length.
+    ///
+    /// WGSL lacks most types, so a [`Kernel`](crate::Kernel) takes those as `u32`, lowest bits first.
+    pub fn cast<U: Element>(&self) -> Result<GpuArray<U>> {
+        let (raw, alignment) = (self.raw.clone(), size_of::<U>() as u64);
+        let ends = [raw.offset, raw.offset + raw.bytes];
+        match ends.into_iter().find(|end| !end.is_multiple_of(alignment)) {
+            Some(offset) => Err(Error::Misaligned { offset, alignment }),
+            None => Ok(GpuArray { raw, padded: self.padded, element: PhantomData }),
+        }
+    }
+
+    /// Exactly these elements, for a bind group of your own: `arrayLength` is then their number.
+    ///
+    /// They must not be empty, must start at a multiple of 256 bytes, and must fill whole 32-bit words.
+    pub fn binding(&self) -> Result<wgpu::BindingResource<'_>> {
+        let refusal = |reason| Error::BadBinding { name: "the array".into(), reason };
+        self.raw.exact_span(SLOT_BYTES).map(Span::resource).map_err(refusal)
     }
 
     /// The number of elements.

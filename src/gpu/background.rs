@@ -11,11 +11,11 @@ use crate::error::Result;
 
 /// The threads of one context.
 #[derive(Default)]
-pub(super) struct Background(Mutex<Vec<JoinHandle<()>>>);
+pub(crate) struct Background(Mutex<Vec<JoinHandle<()>>>);
 
 impl Background {
     /// The task goes on if this future is dropped.
-    pub(super) async fn run<F: Future<Output: WasmNotSend + 'static>>(
+    pub(crate) async fn run<F: Future<Output: WasmNotSend + 'static>>(
         &self,
         task: impl FnOnce() -> F + WasmNotSend + 'static,
     ) -> Result<F::Output> {

@@ -47,10 +47,10 @@ pub struct Context {
 }
 
 pub(crate) struct Shared {
-    pub(super) background: Background,
+    pub background: Background,
     device: wgpu::Device,
     pub queue: Queue,
-    pub(super) limits: wgpu::Limits,
+    pub limits: wgpu::Limits,
     profile: Profile,
     pub(super) dirty_scratch: bool,
     pub pipelines: Arc<Pipelines>,
@@ -151,7 +151,7 @@ impl Context {
     /// A new array of `len` zeros.
     pub fn zeros<T: Element>(&self, len: usize) -> Result<GpuArray<T>> {
         let bytes = (len as u64).saturating_mul(size_of::<T>() as u64).max(1);
-        let size = bytes.checked_next_multiple_of(16).unwrap_or(u64::MAX);
+        let size = bytes.checked_next_multiple_of(4).unwrap_or(u64::MAX);
         let usage =
             ARRAY_USAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
         Ok(GpuArray::owning(self.shared.memory.buffer("rankfold array", size, usage)?, len))

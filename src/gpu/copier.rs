@@ -3,6 +3,9 @@
 use bytemuck::Pod;
 use wgpu::WriteOnly;
 
+#[cfg(not(target_family = "wasm"))]
+use super::versions::Destination;
+
 /// The bytes that a thread takes at a time.
 #[cfg(not(target_family = "wasm"))]
 const BATCH_BYTES: usize = 256 << 10;
@@ -85,7 +88,9 @@ impl Copier {
         let batches = std::sync::Mutex::new(batches.into_iter());
         let drain = || {
             let next = || super::lock::lock(&batches).next();
-            std::iter::from_fn(next).for_each(|(_, batch)| recoding.run_all(batch));
+            for (Destination(to), from) in std::iter::from_fn(next).flat_map(|(_, batch)| batch) {
+                (recoding.run)(to, from);
+            }
         };
         pool.in_place_scope(|scope| {
             for _ in 0..helpers.min(pool.current_num_threads()) {
@@ -108,7 +113,7 @@ impl Copier {
 
 /// Splits long pieces and groups short ones.
 #[cfg(not(target_family = "wasm"))]
-fn batches(pieces: Vec<Pair<'_>>, recoding: Recoding) -> Vec<Vec<Pair<'_>>> {
+fn batches(pieces: Vec<Pair<'_>>, recoding: Recoding) -> Vec<Vec<(Destination<'_>, &[u8])>> {
     let (mut batches, mut batch, mut room) = (Vec::new(), Vec::new(), BATCH_BYTES);
     for (mut destination, mut source) in pieces {
         while !source.is_empty() {
@@ -116,7 +121,7 @@ fn batches(pieces: Vec<Pair<'_>>, recoding: Recoding) -> Vec<Vec<Pair<'_>>> {
             let (to, from);
             (to, destination) = destination.split_at(recoding.bytes_after(len));
             (from, source) = source.split_at(len);
-            batch.push((to, from));
+            batch.push((Destination(to), from));
             room -= len;
             if room == 0 {
                 batches.push(std::mem::take(&mut batch));

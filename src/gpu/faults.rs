@@ -2,6 +2,9 @@
 
 use wgpu::{ErrorFilter, ErrorScopeGuard};
 
+use super::array::RawArray;
+use super::launch::{Span, bind_group};
+use super::pipelines::layout_of;
 use crate::error::{Error, Result};
 
 /// Catches the errors that wgpu raises on this thread, until it is closed.
@@ -41,7 +44,7 @@ pub(crate) fn catch<T>(device: &wgpu::Device, calls: impl FnOnce() -> Result<T>)
     match std::pin::pin!(watch.close()).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(Err(error)) => Err(error),
         // wgpu raises no error on a lost device: it silently does nothing.
-        _ if device.as_core().is_some_and(|core| !core.is_valid()) => Err(Error::DeviceLost),
+        _ if super::versions::is_lost(device) => Err(Error::DeviceLost),
         _ => result,
     }
 }
@@ -52,35 +55,24 @@ pub(crate) fn catch<T>(_: &wgpu::Device, calls: impl FnOnce() -> Result<T>) -> R
     calls()
 }
 
-/// A handle to `device` that shares no list of buffers with it, for creating one buffer.
-///
-/// `Device::destroy` panics if a buffer on its list is being viewed, as another thread may be doing
-/// with ours. And every buffer that is dropped costs a pass over the list.
-pub(super) fn detached(device: &wgpu::Device) -> wgpu::Device {
-    #[cfg(not(target_family = "wasm"))]
-    if let Some(core) = device.as_core() {
-        return wgpu::Device::from_core(core);
+/// Names the one of `arrays` that explains why wgpu refused some work, if any does.
+pub(crate) fn blame<'a>(
+    device: &wgpu::Device,
+    error: Error,
+    mut arrays: impl Iterator<Item = (&'a str, &'a RawArray)>,
+) -> Error {
+    match arrays.find(|(_, array)| !is_usable(device, &array.buffer)) {
+        Some((name, _)) => error.blaming(&format!("`{name}`")),
+        None => error,
     }
-    device.clone()
 }
 
 /// Whether `buffer` is alive and belongs to `device`. wgpu tells only by refusing to use it.
-pub(super) fn is_usable(device: &wgpu::Device, buffer: &wgpu::Buffer) -> bool {
-    let ty = wgpu::BufferBindingType::Storage { read_only: true };
-    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let entries = &[wgpu::BindGroupLayoutEntry {
-        binding: 0,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty,
-        count: None,
-    }];
-    let word = wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(4) };
+fn is_usable(device: &wgpu::Device, buffer: &wgpu::Buffer) -> bool {
     let bind = || {
-        let layout = &device
-            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-        let entries =
-            &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(word) }];
-        Ok(device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }))
+        let storage = wgpu::BufferBindingType::Storage { read_only: true };
+        let layout = layout_of(device, [(storage, false)].into_iter());
+        Ok(bind_group(device, &layout, [Span { buffer, offset: 0, size: 4 }].into_iter()))
     };
     catch(device, bind).is_ok()
 }

@@ -4,22 +4,30 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use super::array::RawArray;
+use super::commands::{Command, Grid};
 use super::pipelines::Pipeline;
 use crate::error::{Error, IN_A_BINDING, Result};
 use crate::plan::{Region, Slice, Storage};
 
 /// A multiple of every device's offset alignment, for uniform and storage bindings alike.
-const SLOT_BYTES: u64 = 256;
-const MAX_GRID_SIDE: usize = 65_535;
+pub(crate) const SLOT_BYTES: u64 = 256;
 /// How far back a launch looks for one whose bind group it can share.
 const LAUNCHES_COMPARED: usize = 12;
 
 /// The bytes bound for one array.
 #[derive(Clone, Copy, PartialEq)]
-struct Span<'a> {
-    buffer: &'a wgpu::Buffer,
-    offset: u64,
-    size: u64,
+pub(crate) struct Span<'a> {
+    pub buffer: &'a wgpu::Buffer,
+    pub offset: u64,
+    pub size: u64,
+}
+
+impl<'a> Span<'a> {
+    pub(super) fn resource(self) -> wgpu::BindingResource<'a> {
+        let Self { buffer, offset, size } = self;
+        let range = wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) };
+        wgpu::BindingResource::Buffer(range)
+    }
 }
 
 /// Where the regions of one plan lie.
@@ -63,7 +71,7 @@ impl Places<'_> {
 
 /// One dispatch, with its arrays found and its parameters written.
 pub(super) struct Launch<'a> {
-    pub slice: Slice<'a>,
+    slice: Slice<'a>,
     pipeline: Arc<Pipeline>,
     spans: Vec<Span<'a>>,
     params_offset: u32,
@@ -95,45 +103,44 @@ impl<'a> Launch<'a> {
     }
 
     /// Launches that differ only in their parameters share a bind group, which is slow to make.
-    pub(super) fn bind_groups(
+    pub(super) fn commands(
         launches: &[Self],
         device: &wgpu::Device,
         params: &wgpu::Buffer,
-    ) -> Vec<wgpu::BindGroup> {
-        let mut groups: Vec<wgpu::BindGroup> = Vec::with_capacity(launches.len());
+    ) -> Vec<Command> {
+        let mut commands: Vec<Command> = Vec::with_capacity(launches.len());
         for (at, launch) in launches.iter().enumerate() {
             let alike = (at.saturating_sub(LAUNCHES_COMPARED)..at).find(|&earlier| {
                 let earlier = &launches[earlier];
                 Arc::ptr_eq(&earlier.pipeline, &launch.pipeline) && earlier.spans == launch.spans
             });
-            groups.push(match alike {
-                Some(earlier) => groups[earlier].clone(),
-                None => launch.bind_group(device, params),
+            let params = Span { buffer: params, offset: 0, size: launch.params_size };
+            let spans = [params].into_iter().chain(launch.spans.iter().copied());
+            commands.push(Command {
+                kernel: Some(launch.slice.dispatch.kernel),
+                pipeline: launch.pipeline.pipeline.clone(),
+                bind_group: match alike {
+                    Some(earlier) => commands[earlier].bind_group.clone(),
+                    None => bind_group(device, &launch.pipeline.layout, spans),
+                },
+                params_offset: Some(launch.params_offset),
+                grid: Grid::Direct(launch.slice.groups.len()),
             });
         }
-        groups
+        commands
     }
+}
 
-    fn bind_group(&self, device: &wgpu::Device, params: &wgpu::Buffer) -> wgpu::BindGroup {
-        let params = Span { buffer: params, offset: 0, size: self.params_size };
-        let entry = |(binding, &Span { buffer, offset, size })| {
-            let range = wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) };
-            wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(range) }
-        };
-        let entries: Vec<_> =
-            (0..).zip([&params].into_iter().chain(&self.spans)).map(entry).collect();
-        device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.pipeline.layout,
-            entries: &entries,
-        })
-    }
-
-    pub(super) fn encode(&self, pass: &mut wgpu::ComputePass<'_>, bind_group: &wgpu::BindGroup) {
-        pass.set_pipeline(&self.pipeline.pipeline);
-        pass.set_bind_group(0, bind_group, &[self.params_offset]);
-        let groups = self.slice.groups.len();
-        let rows = groups.div_ceil(MAX_GRID_SIDE);
-        pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
-    }
+/// The spans take the bindings from 0 on.
+pub(crate) fn bind_group<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    spans: impl Iterator<Item = Span<'a>>,
+) -> wgpu::BindGroup {
+    let entry = |(binding, span): (u32, Span<'a>)| wgpu::BindGroupEntry {
+        binding,
+        resource: span.resource(),
+    };
+    let entries = &Vec::from_iter((0..).zip(spans).map(entry));
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
 }

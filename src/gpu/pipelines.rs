@@ -84,40 +84,18 @@ impl Pipelines {
             witness = Some(wgpu::BufferBindingType::Storage { read_only: false });
         }
 
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: binding == 0,
-                min_binding_size: None,
-            },
-            count: None,
-        };
         let arrays = interface.arrays.iter();
         let arrays =
             arrays.map(|array| wgpu::BufferBindingType::Storage { read_only: !array.writable });
-        let types = [wgpu::BufferBindingType::Uniform].into_iter().chain(arrays).chain(witness);
-        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label,
-            entries: &entries,
-        });
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts: &[Some(&layout)],
-                immediate_size: 0,
-            })),
-            module: &self.module(label, format!("{}{wgsl}", source.target_prefix())),
-            entry_point: Some("main"),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                constants: &[],
-                zero_initialize_workgroup_memory: false,
-            },
-            cache: None,
-        });
+        let arrays = arrays.chain(witness).map(|array| (array, false));
+        let layout =
+            layout_of(device, [(wgpu::BufferBindingType::Uniform, true)].into_iter().chain(arrays));
+        let module = self.module(label, format!("{}{wgsl}", source.target_prefix()));
+        let options = wgpu::PipelineCompilationOptions {
+            constants: &[],
+            zero_initialize_workgroup_memory: false,
+        };
+        let pipeline = pipeline_of(device, label, &module, &layout, options);
         Ok(Pipeline { pipeline, layout, interface, compiled_on: std::thread::current().id() })
     }
 
@@ -134,4 +112,41 @@ impl Pipelines {
         // array's length, and they check each index, offset and count that comes from a caller.
         unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
+}
+
+/// Each buffer takes the next binding, and says whether its offset is dynamic.
+pub(crate) fn layout_of(
+    device: &wgpu::Device,
+    buffers: impl Iterator<Item = (wgpu::BufferBindingType, bool)>,
+) -> wgpu::BindGroupLayout {
+    let entry = |(binding, (ty, has_dynamic_offset))| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None },
+        count: None,
+    };
+    let entries = &Vec::from_iter((0..).zip(buffers).map(entry));
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+}
+
+/// The module has one entry point.
+pub(crate) fn pipeline_of(
+    device: &wgpu::Device,
+    label: Option<&str>,
+    module: &wgpu::ShaderModule,
+    layout: &wgpu::BindGroupLayout,
+    compilation_options: wgpu::PipelineCompilationOptions<'_>,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(layout)],
+            immediate_size: 0,
+        })),
+        module,
+        entry_point: None,
+        compilation_options,
+        cache: None,
+    })
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::poller::Poller;
 use super::turns::Turns;
+use super::versions;
 use crate::error::{Error, Result};
 
 /// A browser gives no index.
@@ -47,7 +48,7 @@ impl Queue {
             encoder = self.encoder();
         }
         let commands = encoder.finish();
-        match self.turns.shared(|| self.raw.submit([commands])) {
+        match self.turns.shared(|| versions::submit(&self.raw, commands)) {
             None if cfg!(not(target_family = "wasm")) => Err(Error::DeviceLost),
             submission => Ok(submission),
         }

@@ -1,13 +1,13 @@
-//! Records [`Work`] into a command encoder. All that can fail happens before the encoder is touched.
+//! Turns [`Work`] into commands. All that can fail happens here, before an encoder is touched.
 
 use super::array::{Arguments, RawArray};
+use super::commands::Commands;
 use super::context::{Context, Shared};
 use super::faults;
-use super::launch::{Launch, Places};
-use super::lock::lock;
-use crate::error::{Error, Result, check_len};
+use super::launch::{Launch, Places, SLOT_BYTES};
+use crate::error::{Result, check_len};
 use crate::passes;
-use crate::plan::{Dispatch, Slice, Work};
+use crate::plan::{Argument, Dispatch, Slice, Work};
 use crate::shader::Kernel;
 
 /// Some or all of the dispatches of `work`, with the arrays that they run on.
@@ -21,33 +21,20 @@ pub(crate) struct Recording<'a> {
 
 /// The arrays in the order in which `work` declared them.
 fn checked<'a>(work: &Work, arguments: &'a Arguments) -> Result<Vec<&'a RawArray>> {
-    let arrays = work.arguments.iter().map(|argument| arguments.get(argument.name));
-    let arrays = arrays.collect::<Result<Vec<_>>>()?;
-    let pairs = || work.arguments.iter().zip(&arrays).filter(|(_, array)| array.bytes > 0);
-    for (argument, array) in work.arguments.iter().zip(&arrays) {
+    let check = |argument: &Argument| {
+        let array = arguments.get(argument.name)?;
         let len = array.bytes / argument.region.element_bytes as u64;
-        check_len(argument.name, len as usize, argument.region.len())?;
-        // wgpu tracks use by whole buffers, and browsers refuse writable bindings that overlap.
-        let sharing =
-            pairs().find(|(other, its)| other.name != argument.name && its.buffer == array.buffer);
-        if let Some((other, _)) = sharing.filter(|_| argument.written && len > 0) {
-            return Err(Error::SharedBuffer { written: argument.name, other: other.name });
-        }
-    }
-    Ok(arrays)
+        check_len(argument.name, len as usize, argument.region.len()).map(|()| array)
+    };
+    work.arguments.iter().map(check).collect()
 }
 
 impl Context {
-    /// Records `work` with the scratch that all recorded work shares.
-    pub(crate) fn record(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        work: &Work,
-        arguments: &Arguments,
-    ) -> Result<()> {
+    /// The commands of `work`, with the scratch that all recorded work shares.
+    pub(crate) fn commands(&self, work: &Work, arguments: &Arguments) -> Result<Commands> {
         let slices = Vec::from_iter(work.dispatches().map(Dispatch::whole));
         let recording = Recording { work, slices: &slices, is_start: true, arguments };
-        self.record_with(encoder, recording, || self.shared.memory.shared_scratch(&work.scratch))
+        self.commands_with(recording, || self.shared.memory.shared_scratch(&work.scratch))
     }
 
     /// Compiles whichever of `kernels` are new, without holding up the executor.
@@ -61,23 +48,34 @@ impl Context {
         self.shared.background.run(|| async move { pipelines.compile_all(&missing) }).await?
     }
 
-    /// Compiles the kernels of `work` and grows the shared scratch for it.
+    /// Compiles the kernels of `work`, and allocates all that its commands need.
     pub(crate) async fn prepare(&self, work: &Work) -> Result<()> {
         self.compile(work.kernels().collect()).await?;
-        self.shared.memory.placeholders()?;
-        faults::catch(self.device(), || self.shared.memory.shared_scratch(&work.scratch).map(drop))
+        self.allocate_for(work)
     }
 
-    pub(crate) fn record_with(
+    pub(crate) fn allocate_for(&self, work: &Work) -> Result<()> {
+        let Shared { pipelines, memory, dirty_scratch, .. } = &*self.shared;
+        let garbage = dirty_scratch.then(|| passes::garbage_for(work));
+        let mut parameter_bytes = 0;
+        for kernel in garbage.iter().chain([work]).flat_map(Work::kernels) {
+            let words = pipelines.get(kernel)?.interface.params.len();
+            parameter_bytes += (4 * words).next_multiple_of(SLOT_BYTES as usize);
+        }
+        memory.placeholders()?;
+        memory.reserve_parameters(parameter_bytes)?;
+        faults::catch(self.device(), || memory.shared_scratch(&work.scratch).map(drop))
+    }
+
+    pub(crate) fn commands_with(
         &self,
-        encoder: &mut wgpu::CommandEncoder,
         Recording { work, slices, is_start, arguments }: Recording<'_>,
         scratch: impl FnOnce() -> Result<Vec<wgpu::Buffer>>,
-    ) -> Result<()> {
+    ) -> Result<Commands> {
         let Shared { pipelines, memory, limits, witness, .. } = &*self.shared;
         let arguments = checked(work, arguments)?;
         if slices.is_empty() {
-            return Ok(());
+            return Ok(Commands::default());
         }
         pipelines
             .compile_all(&pipelines.missing(slices.iter().map(|slice| slice.dispatch.kernel)))?;
@@ -93,36 +91,14 @@ impl Context {
             Launch::new(&places, slice, pipeline, &mut words)
         });
         let launches = launches.collect::<Result<Vec<_>>>()?;
-        let (params, bind_groups) = faults::catch(self.device(), || {
+        faults::catch(self.device(), || {
             let params = memory.parameters(self.queue(), words)?;
-            let bind_groups = Launch::bind_groups(&launches, self.device(), &params.buffer);
-            Ok((params, bind_groups))
+            let list = Launch::commands(&launches, self.device(), &params.buffer);
+            Ok(Commands { list, in_use: vec![params.in_use] })
         })
         .map_err(|error| {
-            let mut named = work.arguments.iter().zip(&arguments);
-            match named.find(|(_, array)| !faults::is_usable(self.device(), &array.buffer)) {
-                Some((argument, _)) => error.blaming(&format!("`{}`", argument.name)),
-                None => error,
-            }
-        })?;
-
-        let launches = launches.iter().zip(&bind_groups);
-        if let Some(timeline) = &mut *lock(&self.shared.timeline) {
-            for (launch, bind_group) in launches {
-                launch.encode(
-                    &mut timeline.timed_pass(encoder, launch.slice.dispatch.kernel),
-                    bind_group,
-                );
-            }
-        } else {
-            let descriptor =
-                wgpu::ComputePassDescriptor { label: Some("rankfold"), timestamp_writes: None };
-            let mut pass = encoder.begin_compute_pass(&descriptor);
-            launches.for_each(|(launch, bind_group)| launch.encode(&mut pass, bind_group));
-        }
-        // Dropping an encoder that was never submitted drops this closure, which frees the parameters too.
-        let in_use = params.in_use;
-        encoder.on_submitted_work_done(move || drop(in_use));
-        Ok(())
+            let names = work.arguments.iter().map(|argument| argument.name);
+            faults::blame(self.device(), error, names.zip(arguments.iter().copied()))
+        })
     }
 }

@@ -31,10 +31,10 @@ impl Timeline {
     pub(super) fn timed_pass<'a>(
         &mut self,
         encoder: &'a mut wgpu::CommandEncoder,
-        kernel: Kernel,
+        kernel: Option<Kernel>,
     ) -> wgpu::ComputePass<'a> {
         let index = self.kernels.len() as u32;
-        let timestamp_writes = (index < MAX_DISPATCHES).then(|| {
+        let timestamp_writes = kernel.filter(|_| index < MAX_DISPATCHES).map(|kernel| {
             self.kernels.push(kernel);
             wgpu::ComputePassTimestampWrites {
                 query_set: &self.queries,

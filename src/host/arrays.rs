@@ -58,6 +58,14 @@ impl Context {
         queue.submit(encoder).map(drop)
     }
 
+    /// How many of `len` a call on slices takes. The host has them all, so it may as well ask.
+    pub(crate) async fn counted(&self, len: usize, count: Option<&GpuArray<u32>>) -> Result<usize> {
+        let Some(count) = count else { return Ok(len) };
+        check_len("count", count.len(), 1)?;
+        let words = Transfers::new(self).read::<u32>(count.raw()).await;
+        words.map(|words| len.min(words[0] as usize)).map_err(|error| error.blaming("`count`"))
+    }
+
     with_blocking!(
         /// The elements of `array`, once all submitted work is done. The buffer needs the usage `COPY_SRC`.
         #[blocking(read)]

@@ -120,6 +120,11 @@ impl<'a> IndexSlice<'a> {
         Ok((count, first))
     }
 
+    /// [`refusal`](Self::refusal), for the argument `name`, whose indices pick among rows of values.
+    pub(crate) fn no_such_row(self, name: &'static str, position: usize, rows: usize) -> Error {
+        Error::NoSuchRow { name, position, index: self.exact_at(position), rows }
+    }
+
     /// The error for the bad index at this position.
     pub(crate) fn refusal(self, position: usize, targets: usize) -> Error {
         let index = self.exact_at(position);
@@ -130,10 +135,36 @@ impl<'a> IndexSlice<'a> {
     }
 }
 
+/// The updates or rows that were left out because their indices are past the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// How many there were.
+    pub count: usize,
+    /// The lowest position of one.
+    pub first: Option<usize>,
+}
+
+/// From the two words of a `report_into`.
+impl From<[u32; 2]> for Skipped {
+    fn from([count, first]: [u32; 2]) -> Self {
+        Self { count: count as usize, first: (count > 0).then_some(first as usize) }
+    }
+}
+
 impl Job<'_> {
-    pub(crate) async fn upload_indices(&mut self, indices: IndexSlice<'_>) -> Result<()> {
-        let array = self.array("indices")?.clone();
-        check_len("indices", indices.len(), array.bytes as usize / 4)?;
+    /// The argument `report`, after the steps so far. It waits for them.
+    pub(crate) async fn skipped(&mut self) -> Result<Skipped> {
+        self.read("report").await.map(|words| Skipped::from([words[0], words[1]]))
+    }
+
+    pub(crate) async fn upload_indices(
+        &mut self,
+        name: &'static str,
+        indices: IndexSlice<'_>,
+    ) -> Result<()> {
+        let array = self.array(name)?;
+        check_len(name, indices.len(), array.bytes as usize / 4)?;
         let narrowing = if indices.is_u32 { Recoding::NONE } else { indices.narrowing };
         self.transfers.upload(&array, [indices.bytes].into_iter(), narrowing).await
     }

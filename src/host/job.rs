@@ -12,7 +12,7 @@ use super::tuning;
 use crate::element::Element;
 use crate::error::{Result, check_len};
 use crate::gpu::memory::{Pooled, Scratch};
-use crate::gpu::{Arguments, Context, RawArray, Recoding, Recording, Submission, lock};
+use crate::gpu::{Arguments, Commands, Context, RawArray, Recoding, Recording, Submission, lock};
 use crate::passes;
 use crate::plan::{Aim, Dispatch, Efforts, Plan, Work};
 
@@ -89,6 +89,15 @@ impl<'host> Job<'host> {
         self.upload_pieces(name, [bytemuck::cast_slice(data)].into_iter()).await
     }
 
+    /// An array with these bytes, which no plan knows.
+    pub(crate) async fn upload_unnamed(&mut self, bytes: &[u8]) -> Result<RawArray> {
+        let len = bytes.len() as u64;
+        let pooled = self.transfers.checked(|this| this.gpu.shared.memory.lease(len))?;
+        let array = RawArray { buffer: pooled.buffer.clone(), offset: 0, bytes: len };
+        self.leased.push(("", pooled));
+        self.transfers.upload(&array, [bytes].into_iter(), Recoding::NONE).await.map(|()| array)
+    }
+
     /// [`upload`](Self::upload), from pieces that are laid end to end.
     pub(crate) async fn upload_pieces<'piece>(
         &mut self,
@@ -100,6 +109,16 @@ impl<'host> Job<'host> {
 
     /// Runs the work, in as many submissions as keep each short. It stands for this `part` of the call.
     pub(crate) async fn submit(&mut self, part: Part) -> Result<()> {
+        self.submit_after(|| Ok(Commands::default()), part).await
+    }
+
+    /// [`submit`](Self::submit), with other commands at the head of the first submission.
+    pub(crate) async fn submit_after(
+        &mut self,
+        head: impl FnOnce() -> Result<Commands>,
+        part: Part,
+    ) -> Result<()> {
+        let mut head = Some(head);
         let Self { transfers, work, arguments, scratch, timed, .. } = self;
         let gpu = &transfers.gpu.clone();
         let mut stopwatch = Stopwatch::start(gpu).await?;
@@ -132,11 +151,9 @@ impl<'host> Job<'host> {
                 let mut encoder = gpu.shared.queue.encoder();
                 let scratch =
                     || scratch.assign(&work.scratch, |bytes| gpu.shared.memory.lease(bytes));
-                gpu.record_with(
-                    &mut encoder,
-                    Recording { work, slices: &slices, is_start, arguments },
-                    scratch,
-                )?;
+                let head = head.take().map_or(Ok(Commands::default()), |commands| commands())?;
+                let recording = Recording { work, slices: &slices, is_start, arguments };
+                head.then(gpu.commands_with(recording, scratch)?).encode(gpu, &mut encoder);
                 Ok(encoder)
             })?;
             stopwatch.charge(gpu, |totals| &mut totals.preparing).await?;
@@ -202,8 +219,8 @@ impl<'host> Job<'host> {
         Ok(())
     }
 
-    pub(super) fn array(&self, name: &str) -> Result<&RawArray> {
-        self.arguments.get(name)
+    pub(crate) fn array(&self, name: &str) -> Result<RawArray> {
+        self.arguments.get(name).cloned()
     }
 }
 

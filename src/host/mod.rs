@@ -15,8 +15,8 @@ mod trial;
 pub mod tuning;
 
 pub(crate) use budget::Budget;
-pub use indices::IndexType;
 pub(crate) use indices::{IndexSlice, widening};
+pub use indices::{IndexType, Skipped};
 pub(crate) use job::Job;
 pub(crate) use overwrite::overwrite;
 pub(crate) use progress::Part;

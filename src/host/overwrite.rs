@@ -3,19 +3,20 @@
 
 use super::job::Job;
 use crate::error::Result;
+use crate::gpu::RawArray;
 
-/// The name of one of a job's arrays, and the slice that it replaces.
-type Replacement<'host> = (&'static str, &'host mut [u8]);
+/// One of a job's arrays, and the slice that it replaces.
+type Replacement<'host> = (RawArray, &'host mut [u8]);
 
 /// A browser cannot wait in `drop`, so everything arrives before any slice changes.
 #[cfg(target_family = "wasm")]
-pub(crate) async fn overwrite<const N: usize>(
+pub(crate) async fn overwrite(
     mut job: Job<'static>,
-    replacements: [Replacement<'_>; N],
+    replacements: Vec<Replacement<'_>>,
 ) -> Result<()> {
     let mut arrived = Vec::new();
-    for (name, _) in &replacements {
-        arrived.push(job.read(name).await?);
+    for (array, _) in &replacements {
+        arrived.push(job.transfers.read(array).await?);
     }
     for ((_, slice), bytes) in replacements.into_iter().zip(arrived) {
         slice.copy_from_slice(&bytes);
@@ -25,9 +26,9 @@ pub(crate) async fn overwrite<const N: usize>(
 
 /// Once a slice has begun to change, dropping this future waits for the remaining copies.
 #[cfg(not(target_family = "wasm"))]
-pub(crate) async fn overwrite<const N: usize>(
+pub(crate) async fn overwrite(
     mut job: Job<'static>,
-    replacements: [Replacement<'_>; N],
+    replacements: Vec<Replacement<'_>>,
 ) -> Result<()> {
     use std::pin::{Pin, pin};
     use std::sync::Arc;
@@ -41,13 +42,10 @@ pub(crate) async fn overwrite<const N: usize>(
 
     async fn download<'a>(
         mut transfers: Transfers<'a>,
-        job: &Job<'_>,
         replacements: &'a mut [Replacement<'_>],
     ) -> Result<()> {
-        for (name, slice) in replacements {
-            transfers
-                .download(job.array(name)?, [&mut **slice].into_iter(), Recoding::NONE)
-                .await?;
+        for (array, slice) in replacements {
+            transfers.download(array, [&mut **slice].into_iter(), Recoding::NONE).await?;
         }
         transfers.finish().await
     }
@@ -74,7 +72,7 @@ pub(crate) async fn overwrite<const N: usize>(
             let mut transfers = std::mem::replace(&mut job.transfers, Transfers::new(&gpu));
             transfers.has_written = has_written.clone();
             attempts += 1;
-            match download(transfers, &job, &mut replacements).await {
+            match download(transfers, &mut replacements).await {
                 // All that came before the first copy is proved, so the GPU still has the whole result.
                 Err(Error::Interrupted)
                     if has_written.load(Relaxed) && attempts < MOST_ATTEMPTS => {}

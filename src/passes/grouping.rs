@@ -1,8 +1,33 @@
 //! Sorts positions by their indices, which turns groups into segments.
 
 use super::order::{self, Lines, Order, Payload, Sorting};
-use crate::plan::{Region, Work};
-use crate::shader::{SumKernel, THREADS};
+use crate::plan::{Dispatch, Region, Work};
+use crate::shader::{PassKernel, SumKernel, THREADS};
+
+/// What `wgsl/sum/parts/updates.wgsl` declares.
+#[derive(Clone, Copy)]
+pub(crate) struct Updates {
+    pub indices: Region,
+    /// The row of values that each takes, if not its own, and how many rows there are.
+    pub sources: Option<(Region, usize)>,
+    pub count: Option<Region>,
+}
+
+impl Updates {
+    pub(crate) fn plain(indices: Region) -> Self {
+        Self { indices, sources: None, count: None }
+    }
+
+    pub(crate) fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
+        let (sources, rows) = self.sources.unwrap_or((Region::EMPTY, 0));
+        dispatch
+            .bind("indices", self.indices)
+            .bind("sources", sources)
+            .counted_by(self.count)
+            .set("sourced", self.sources.is_some())
+            .set("source_rows", rows)
+    }
+}
 
 /// The arrays that group some positions. Those whose indices are not below `targets` come last.
 #[derive(Clone, Copy)]
@@ -20,29 +45,36 @@ pub(crate) struct Grouped {
 
 impl Grouped {
     /// Indices that `are_few` are each ranked by counting.
-    pub(crate) fn sort(self, work: &mut Work, indices: Region, are_few: bool) {
+    pub(crate) fn sort(self, work: &mut Work, updates: Updates, are_few: bool) {
         let Self { targets, order, offsets, sparse, keys, report } = self;
-        let (updates, groups) = (order.len(), order.len().div_ceil(THREADS));
-        let first = work
-            .dispatch(if are_few { SumKernel::SortFew } else { SumKernel::Keys }, groups)
-            .bind("indices", indices)
+        let (len, are_few) = (order.len(), are_few && updates.count.is_none());
+        let (kernel, tile) = if are_few {
+            (SumKernel::SortFew, THREADS)
+        } else {
+            (SumKernel::Keys, PassKernel::TILE)
+        };
+        let first = updates
+            .set_on(work.dispatch(kernel, len.div_ceil(tile)))
             .bind("keys", keys)
-            .set("updates", updates)
+            .set("updates", len)
             .set("target_count", targets);
         if are_few {
-            first.effort(THREADS + 8 * groups).bind("order", order);
+            first.effort(THREADS + 8 * len.div_ceil(tile)).bind("order", order);
         } else {
             let by_index = Order::unsigned(targets.max(1).ilog2() + 1);
             let positions = Payload::Numbered { positions: order, origin: 0 };
-            let sorting = Sorting::in_place(by_index, Lines::Rows(updates), keys, positions);
-            work.scope(|work| order::sort(work, sorting));
+            let lines = updates.count.map_or(Lines::Rows(len), Lines::Counted);
+            work.scope(|work| {
+                order::sort(work, Sorting::in_place(by_index, lines, keys, positions))
+            });
         }
         work.dispatch(SumKernel::Bounds, (offsets.len() + 1).div_ceil(THREADS))
             .bind("keys", keys)
             .bind("order", order)
             .bind("offsets", offsets)
             .bind("report", report)
-            .set("updates", updates)
+            .counted_by(updates.count)
+            .set("updates", len)
             .set("target_count", targets)
             .set("segments", offsets.len())
             .set("sparse", sparse);

@@ -1,8 +1,8 @@
-//! Filling, copying and scanning arrays of 32-bit words.
+//! Filling and copying arrays.
 
-use crate::element::Format;
+use crate::element::{Format, Kind};
 use crate::error::Result;
-use crate::plan::{Region, Work};
+use crate::plan::{Argument, Region, Work};
 use crate::shader::{Kernel, PassKernel};
 
 fn tiles(words: Region) -> usize {
@@ -22,10 +22,22 @@ pub(crate) fn fill(work: &mut Work, destination: Region, value: u32) {
 
 /// Sets every element of `destination` to a raw one.
 pub(crate) fn fill_elements(work: &mut Work, destination: Region, format: Format, raw: u64) {
+    fill_counted(work, destination, format, raw, None);
+}
+
+/// [`fill_elements`], as far as any `count` says.
+pub(crate) fn fill_counted(
+    work: &mut Work,
+    destination: Region,
+    format: Format,
+    raw: u64,
+    count: Option<Region>,
+) {
     work.dispatch(PassKernel::FillElements, tiles(destination))
         .bind("results", destination)
         .result_format(format)
         .set_pair(["raw_low", "raw"], raw)
+        .counted_by(count)
         .set("len", destination.len());
 }
 
@@ -55,52 +67,32 @@ pub(crate) fn copy(work: &mut Work, source: Region, destination: Region) {
         .set("len", source.len());
 }
 
-/// Replaces each word by the wrapping sum of those before it.
-pub(crate) fn scan(work: &mut Work, values: Region) {
-    let tiles = tiles(values);
-    let starts = (tiles > 1).then(|| work.scratch(tiles));
-    if let Some(starts) = starts {
-        work.dispatch(PassKernel::ScanTotals, tiles)
-            .bind("values", values)
-            .bind("tile_starts", starts)
-            .set("len", values.len());
-        scan(work, starts);
-    }
-    work.dispatch(PassKernel::ScanTiles { seeded: starts.is_some() }, tiles)
-        .bind("values", values)
-        .bind("tile_starts", starts)
-        .set("len", values.len());
+/// [`copy`], for elements that may share their words with others, and as far as any `count` says.
+pub(crate) fn copy_elements(
+    work: &mut Work,
+    source: Region,
+    destination: Region,
+    count: Option<Region>,
+) {
+    let format = Format { kind: Kind::Unsigned, bytes: source.element_bytes };
+    work.dispatch(PassKernel::CopyElements, tiles(source))
+        .bind("values", source)
+        .bind("results", destination)
+        .value_format(format)
+        .result_format(format)
+        .counted_by(count)
+        .set("len", source.len());
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::call::Call;
-    use crate::gpu::Context;
-
-    #[test]
-    fn a_scan_of_a_copy_is_right_on_both_sides_of_each_level() {
-        let gpu = Context::new().unwrap();
-        let tile = PassKernel::TILE;
-        for len in [0, 1, tile, tile + 1, tile * tile, tile * tile + 1] {
-            let values: Vec<u32> =
-                (0..len as u32).map(|at| at.wrapping_mul(2_654_435_761)).collect();
-            let call = Call::new(&gpu, |work: &mut Work| {
-                let input = work.input("input", Format::U32, len)?;
-                let output = work.output("output", Format::U32, len)?;
-                copy(work, input, output);
-                scan(work, output);
-                Ok(())
-            });
-            let sums = pollster::block_on(async {
-                let mut job = call.start().await?;
-                job.upload("input", &values).await?;
-                job.submit(crate::host::Part::whole(len)).await?;
-                job.read::<u32>("output").await
-            });
-            let step =
-                |sum: &mut u32, &value: &u32| Some(std::mem::replace(sum, sum.wrapping_add(value)));
-            assert!(sums.unwrap().into_iter().eq(values.iter().scan(0, step)), "{len} words");
-        }
+/// Has all of `work` use a copy of one argument, so that no dispatch binds it beside another.
+pub(crate) fn through_scratch(work: &mut Work, argument: usize) {
+    let Argument { region, written, .. } = work.arguments[argument];
+    let transfer = |work: &mut Work, source, destination| match region.element_bytes {
+        ..4 => copy_elements(work, source, destination, None),
+        _ => copy(work, source, destination),
+    };
+    let stand_in = work.replace_argument(argument, |work, copy| transfer(work, region, copy));
+    if written {
+        transfer(work, stand_in, region);
     }
 }

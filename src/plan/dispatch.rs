@@ -19,7 +19,7 @@ pub(crate) struct Dispatch {
     pub(super) has_shortcuts: bool,
     /// If the GPU may find nothing for this to do: the kernel whose pace stands for its own.
     pub(super) pacer: Option<Kernel>,
-    arrays: Vec<(&'static str, Region)>,
+    pub(super) arrays: Vec<(&'static str, Region)>,
     /// `None` for a value that does not fit a `u32`. A list has an entry for each of its words.
     params: Vec<(&'static str, Option<u32>)>,
 }
@@ -68,6 +68,11 @@ impl Dispatch {
     pub(crate) fn set(&mut self, name: &'static str, value: impl TryInto<u32>) -> &mut Self {
         self.params.push((name, value.try_into().ok()));
         self
+    }
+
+    /// Gives what `wgsl/lib/counted.wgsl` declares.
+    pub(crate) fn counted_by(&mut self, count: Option<Region>) -> &mut Self {
+        self.bind("gpu_count", count.unwrap_or(Region::EMPTY)).set("counted", count.is_some())
     }
 
     /// Gives `params.value`, a `Format` of `wgsl/lib/elements.wgsl`.

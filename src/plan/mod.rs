@@ -15,4 +15,4 @@ pub(crate) use pace::{Aim, Efforts, Pace};
 pub use profile::Knob;
 pub(crate) use profile::{Profile, knobs};
 pub(crate) use region::{Region, Storage};
-pub(crate) use work::{Plan, Work, allocation_size};
+pub(crate) use work::{Argument, Plan, Work, allocation_size};

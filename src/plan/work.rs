@@ -74,6 +74,13 @@ impl Work {
         self.declare(name, format, len, true)
     }
 
+    /// The argument `count`, if a length comes from the GPU. Any number of steps may ask for it.
+    pub(crate) fn count(&mut self, is_given: bool) -> Option<Region> {
+        let known = self.arguments.iter().find(|argument| argument.name == "count");
+        let known = known.map(|argument| argument.region);
+        is_given.then(|| known.or_else(|| self.input("count", Format::U32, 1).ok())).flatten()
+    }
+
     fn declare(
         &mut self,
         name: &'static str,
@@ -121,6 +128,34 @@ impl Work {
         let (first, pacer) = (self.dispatches.len(), pacer.into());
         step(self);
         self.dispatches[first..].iter_mut().for_each(|dispatch| dispatch.pacer = Some(pacer));
+    }
+
+    /// Whether some dispatch binds both of these arguments.
+    pub(crate) fn binds_together(&self, pair: [usize; 2]) -> bool {
+        let binds = |dispatch: &Dispatch, argument| {
+            let mut regions = dispatch.arrays.iter().map(|(_, region)| region);
+            regions.any(|region| region.storage == Storage::Argument(argument) && region.len() > 0)
+        };
+        self.dispatches().any(|dispatch| pair.into_iter().all(|argument| binds(dispatch, argument)))
+    }
+
+    /// Has the dispatches so far use new scratch in place of an argument, once `fill` has run before them all.
+    pub(crate) fn replace_argument(
+        &mut self,
+        argument: usize,
+        fill: impl FnOnce(&mut Self, Region),
+    ) -> Region {
+        self.scratch_in_use = self.scratch.len();
+        let (copy, planned) =
+            (self.scratch_like(self.arguments[argument].region), self.dispatches.len());
+        for (_, region) in self.dispatches.iter_mut().flat_map(|dispatch| &mut dispatch.arrays) {
+            if region.storage == Storage::Argument(argument) {
+                region.storage = copy.storage;
+            }
+        }
+        fill(self, copy);
+        self.dispatches.rotate_left(planned);
+        copy
     }
 
     /// Launches `groups` workgroups. With none, the kernel is not even compiled.

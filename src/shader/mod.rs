@@ -17,7 +17,7 @@ mod trim;
 pub(crate) use digits::Frame;
 pub(crate) use distribution::DistributionKernel;
 pub(crate) use interface::{Interface, Param};
-pub(crate) use pass::PassKernel;
+pub(crate) use pass::{PassKernel, Scanned, Terms};
 pub(crate) use sort::SortKernel;
 use source::Source;
 pub(crate) use sum::SumKernel;
@@ -25,6 +25,8 @@ pub(crate) use trim::{Held, Reading, TrimKernel};
 
 /// The threads of a workgroup, wherever a variant does not choose.
 pub(crate) const THREADS: usize = 256;
+/// The workgroups that every device allows along one side of a dispatch.
+pub(crate) const MAX_GRID_SIDE: usize = 65_535;
 
 /// Each family is an enum with `fn all() -> Vec<Self>` and `fn source(self) -> Source`.
 macro_rules! families {

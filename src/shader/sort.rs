@@ -1,7 +1,7 @@
 //! Kernels that put keys in order.
 
 use super::codes::{Code, Lanes, RankStep, SegmentStep, SelectStep};
-use super::{Source, THREADS};
+use super::{PassKernel, Source, THREADS};
 
 /// The values of one digit of the radix sort.
 pub(crate) const DIGITS: usize = 256;
@@ -155,8 +155,10 @@ impl SortKernel {
                 radix("sort/radix_move", THREADS, wide, false, tile).flag("PAYLOAD", payload)
             }
             Self::Transpose { wide } => keys("sort/transpose", THREADS, wide, false),
-            Self::Widen => keys("sort/widen", THREADS, false, true),
-            Self::Pack => Source::new("sort/pack", THREADS),
+            Self::Widen => {
+                keys("sort/widen", THREADS, false, true).constant("TILE", PassKernel::TILE)
+            }
+            Self::Pack => Source::new("sort/pack", THREADS).constant("TILE", PassKernel::TILE),
             Self::Ranks { wide, step } => keys("sort/ranks", THREADS, wide, true).choice(step),
             Self::Select { wide, step } => keys("sort/select", THREADS, wide, true).choice(step),
         }

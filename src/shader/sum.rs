@@ -1,7 +1,7 @@
 //! Kernels that reduce by index or by segment.
 
 use super::codes::{Code, Total};
-use super::{Frame, Source, THREADS};
+use super::{Frame, PassKernel, Source, THREADS};
 
 /// The ten digits of [`Total::F32`], and the infinities seen.
 pub(crate) const F32_WORDS: usize = 11;
@@ -135,7 +135,9 @@ impl SumKernel {
                     .constant("SLOTS", if large { 4096 } else { 2048 })
             }
             Self::Finish(total) => totalling("sum/finish", THREADS, total),
-            Self::Keys => Source::new("sum/keys", THREADS),
+            Self::Keys => {
+                Source::new("sum/keys", THREADS).constant("ITEMS", PassKernel::TILE / THREADS)
+            }
             Self::SortFew => Source::new("sum/sort_few", THREADS)
                 .constant("LEVELS", THREADS.ilog2() as usize)
                 .constant("ITEMS", 4),

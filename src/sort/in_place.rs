@@ -44,7 +44,8 @@ impl<K: Key> Sort<K> {
         pub async fn run_async(&self, keys: &mut [K]) -> Result<()> {
             let mut job = self.options.start(self.call(keys.len()), keys).await?;
             job.submit(Part::whole(keys.len())).await?;
-            overwrite(job, [("keys", cast_slice_mut(keys))]).await
+            let keys = (job.array("keys")?, cast_slice_mut(keys));
+            overwrite(job, vec![keys]).await
         }
 
         /// Fills `sorted` with `keys` in order, and leaves those as they are.
@@ -110,8 +111,9 @@ impl<K: Key> SortPairs<K> {
                     Err(error) => self.call(keys.len()).retreat_from(error)?,
                 }
             };
-            overwrite(job, [("keys", cast_slice_mut(keys)), ("payloads", cast_slice_mut(payloads))])
-                .await
+            let keys = (job.array("keys")?, cast_slice_mut(keys));
+            let payloads = (job.array("payloads")?, cast_slice_mut(payloads));
+            overwrite(job, vec![keys, payloads]).await
         }
     );
 

@@ -89,11 +89,11 @@ impl IndexCount {
 
     fn by_index(&self) -> ByIndex<'_> {
         let reducer = self.options.reducer(Op::Count, None, Format::U32);
-        ByIndex { options: &self.options, bad: &self.bad, reducer }
+        ByIndex { options: &self.options, indexing: &self.indexing, reducer }
     }
 
     fn call(&self, updates: usize, targets: usize) -> Call<'_, impl Plan> {
-        self.by_index().call(updates, targets)
+        self.by_index().call(updates, targets, None)
     }
 }
 

@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::by_index::{BadIndices, ByIndex};
+use super::by_index::{ByIndex, Indexing};
 use super::options::Options;
 use super::reduction::{Gives, Number, Reduction, Sum};
-use super::{IndexPlan, PartialTotals};
+use super::{IndexPlan, PartialTotals, Skipped, WithSources};
 use crate::call::Call;
 use crate::element::Value;
 use crate::error::Result;
@@ -34,7 +34,7 @@ use crate::plan::Plan;
 #[derive(Clone, Debug)]
 pub struct IndexReduceOf<T, R, O> {
     options: Options,
-    bad: BadIndices,
+    indexing: Indexing,
     types: PhantomData<fn(T, R, O)>,
 }
 
@@ -52,25 +52,8 @@ pub struct IndexReduceOf<T, R, O> {
 #[derive(Clone, Debug)]
 pub struct IndexReduce<T, R> {
     pub(super) options: Options,
-    pub(super) bad: BadIndices,
+    pub(super) indexing: Indexing,
     types: PhantomData<fn(T, R)>,
-}
-
-/// The updates that were left out because their indices are past the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// How many there were.
-    pub count: usize,
-    /// The lowest position of one.
-    pub first: Option<usize>,
-}
-
-/// From the two words of [`IndexReduce::report_into`].
-impl From<[u32; 2]> for Skipped {
-    fn from([count, first]: [u32; 2]) -> Self {
-        Self { count: count as usize, first: (count > 0).then_some(first as usize) }
-    }
 }
 
 /// The methods that depend on no type.
@@ -78,13 +61,13 @@ macro_rules! methods_on_indices {
     () => {
         /// A reduction of single values that, on slices, fails at a bad index.
         pub fn new(gpu: &Context) -> Self {
-            Self { options: Options::new(gpu), bad: BadIndices::default(), types: PhantomData }
+            Self { options: Options::new(gpu), indexing: Indexing::default(), types: PhantomData }
         }
 
         /// On slices, leaves out updates whose indices are past the end. Recorded work always does.
         #[must_use]
         pub fn skip_bad(mut self) -> Self {
-            self.bad.are_skipped = true;
+            self.indexing.skips_bad = true;
             self
         }
 
@@ -92,7 +75,15 @@ macro_rules! methods_on_indices {
         /// lowest position of one, or `u32::MAX` if there is none.
         #[must_use]
         pub fn report_into(mut self, report: &GpuArray<u32>) -> Self {
-            self.bad.report = Some(report.clone());
+            self.indexing.report = Some(report.clone());
+            self
+        }
+
+        /// Takes only the first `count[0]` updates, or all if there are fewer. `count` must have one
+        /// element, which the GPU reads when the work runs. A plan keeps the count that it was made with.
+        #[must_use]
+        pub fn count_from(mut self, count: &GpuArray<u32>) -> Self {
+            self.indexing.count = Some(count.clone());
             self
         }
 
@@ -102,7 +93,7 @@ macro_rules! methods_on_indices {
             /// Groups `indices` into `targets` rows. A bad index is an error unless it may be skipped.
             #[blocking(plan)]
             pub async fn plan_async(&self, indices: &[u32], targets: usize) -> Result<IndexPlan> {
-                IndexPlan::make(&self.options.gpu, self.bad.among(indices), targets).await
+                IndexPlan::make(&self.options.gpu, &self.indexing, indices, targets).await
             }
         );
 
@@ -115,13 +106,7 @@ macro_rules! methods_on_indices {
             indices: &GpuArray<u32>,
             targets: usize,
         ) -> Result<IndexPlan> {
-            IndexPlan::record(
-                &self.options.gpu,
-                encoder,
-                indices,
-                targets,
-                self.bad.report.as_ref(),
-            )
+            IndexPlan::record(&self.options.gpu, encoder, indices, targets, &self.indexing)
         }
     };
 }
@@ -130,6 +115,12 @@ macro_rules! methods_on_indices {
 macro_rules! routes {
     ($output:ty) => {
         methods_on_values!($output);
+
+        /// The same reduction, in which each update also names its row of values: `a[i[k]] += b[j[k]]`.
+        pub fn with_sources(self) -> WithSources<T, $output> {
+            WithSources::new(self.reducer(), self.options, self.indexing)
+        }
+
         preparation!("these numbers of rows", updates: usize, targets: usize);
 
         with_blocking!(
@@ -203,11 +194,11 @@ macro_rules! routes {
         }
 
         fn by_index(&self) -> ByIndex<'_> {
-            ByIndex { options: &self.options, bad: &self.bad, reducer: self.reducer() }
+            ByIndex { options: &self.options, indexing: &self.indexing, reducer: self.reducer() }
         }
 
         fn call(&self, updates: usize, targets: usize) -> Call<'_, impl Plan> {
-            self.by_index().call(updates, targets)
+            self.by_index().call(updates, targets, None)
         }
     };
 }

@@ -1,7 +1,8 @@
 //! Indices sorted once, for many reductions.
 
 use super::Skipped;
-use super::host::{self, Indices};
+use super::by_index::Indexing;
+use super::host;
 use super::plan::grouping::{self, Sizes};
 use crate::call::Call;
 use crate::error::Result;
@@ -59,8 +60,14 @@ impl IndexPlan {
         Ok(Self { sizes, arrays, indices, skipped: None })
     }
 
-    pub(super) async fn make(gpu: &Context, indices: Indices<'_>, targets: usize) -> Result<Self> {
-        let (plan, skipped) = host::planned::make(gpu, indices, targets).await?;
+    pub(super) async fn make(
+        gpu: &Context,
+        indexing: &Indexing,
+        indices: &[u32],
+        targets: usize,
+    ) -> Result<Self> {
+        let (indices, count) = (indexing.among(indices), indexing.count.as_ref());
+        let (plan, skipped) = host::planned::make(gpu, indices, targets, count).await?;
         Ok(Self { skipped: Some(skipped), ..plan })
     }
 
@@ -69,12 +76,12 @@ impl IndexPlan {
         encoder: &mut wgpu::CommandEncoder,
         indices: &GpuArray<u32>,
         targets: usize,
-        report: Option<&GpuArray<u32>>,
+        indexing: &Indexing,
     ) -> Result<Self> {
         let plan = Self::allocate(gpu, Sizes { updates: indices.len(), targets })?;
-        let sorting = |work: &mut Work| grouping::plan_sorting(work, plan.sizes, report.is_some());
+        let sorting = |work: &mut Work| grouping::plan_sorting(work, plan.sizes, indexing.given());
         let call = Call::holding(gpu, plan.arrays.clone(), sorting);
-        call.with("indices", indices).with("report", report).record(encoder)?;
+        indexing.give_to(call).with("indices", indices).record(encoder)?;
         Ok(plan)
     }
 }

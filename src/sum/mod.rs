@@ -15,15 +15,18 @@ mod partial;
 mod plan;
 mod reduction;
 mod segment;
+mod sourced;
 pub(crate) mod tuning;
 
-pub use index::{IndexReduce, IndexReduceOf, Skipped};
+pub use index::{IndexReduce, IndexReduceOf};
 pub use index_plan::IndexPlan;
 pub use partial::PartialTotals;
 pub use reduction::{ArgMax, ArgMin, Count, Gives, Max, Mean, Min, Number, Reduction, Sum};
 pub use segment::{SegmentReduce, SegmentReduceOf};
+pub use sourced::WithSources;
 
 use crate::element::Value;
+pub use crate::host::Skipped;
 
 /// `a[i[k]] += b[k]`. A float is the exact sum rounded once; integers wrap at 64 bits.
 pub type IndexSumOf<T, O = <T as Value>::Sum> = IndexReduceOf<T, Sum, O>;

@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::host;
 use super::options::Options;
-use super::plan::{self, Task, by_segment};
+use super::plan::{Task, by_segment};
 use super::reduction::{Gives, Number, Reduction};
 use crate::call::Call;
 use crate::element::Value;
@@ -120,7 +120,7 @@ macro_rules! routes {
         }
 
         fn task_for(&self, offsets: usize, values: usize) -> Result<Task> {
-            let rows = plan::rows("values", values, self.options.width)?;
+            let rows = crate::shape::rows("values", values, self.options.width)?;
             let task = self.task(rows, segment_count(offsets)?);
             task.check_countable().map(|()| task)
         }

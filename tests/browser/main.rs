@@ -3,6 +3,10 @@
 #![cfg(target_family = "wasm")]
 
 // The suite's oracles, of which the tour needs only a part.
+#[path = "../suite/blocks"]
+mod blocks {
+    pub mod oracle;
+}
 #[allow(dead_code)]
 #[path = "../suite/exact.rs"]
 mod exact;
@@ -32,7 +36,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rankfold::unstable::{self, Options, Variant, knobs};
-use rankfold::{Context, Error, Sort, wgpu};
+use rankfold::{Context, Error, Kernel, Sort, wgpu};
 use tour::{Call, Way, mishaps};
 use wasm_bindgen_test::{console_log, wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -166,4 +170,14 @@ async fn every_call_on_a_destroyed_device_is_an_error() {
     (tour::STOPS[0].run)(Call { gpu: &gpu, way: Way::Async, len: 27 }).await.unwrap();
     gpu.device().destroy();
     mishaps::assert_lost(&gpu).await;
+}
+
+/// naga lets this barrier pass, and Firefox compiles with naga.
+#[wasm_bindgen_test]
+async fn what_only_the_browser_refuses_in_a_callers_kernel_is_an_error() {
+    let wgsl = "@compute @workgroup_size(2) fn main(@builtin(local_invocation_index) thread: u32) {
+        if thread == 0u { workgroupBarrier(); }
+    }";
+    let outcome = Kernel::new_async(&portable().await, wgsl).await;
+    assert!(is_firefox() || outcome.is_err_and(|error| error.to_string().contains("uniform")));
 }

@@ -7,12 +7,12 @@ use fastrand::Rng;
 use rankfold::unstable::{self, Options, knobs};
 use rankfold::{Context, wgpu};
 
-use crate::support::{ROUTES, Route, open, portable, without_guards};
-use crate::{order, sums, trim};
+use crate::support::{ROUTES, Route, in_one_buffer, open, portable, without_guards};
+use crate::{blocks, order, sums, trim};
 
 /// Each draws a case and checks it.
-pub const FAMILIES: [fn(&mut Draw); 3] =
-    [order::random::check, sums::random::check, trim::random::check];
+pub const FAMILIES: [fn(&mut Draw); 4] =
+    [order::random::check, sums::random::check, trim::random::check, blocks::random::check];
 
 /// One case in the making.
 pub struct Draw<'a> {
@@ -37,6 +37,12 @@ impl Draw<'_> {
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.rng.usize(..choices.len())]
+    }
+
+    /// Often none, and now and then one past the end.
+    pub fn count(&mut self, len: usize) -> Option<u32> {
+        let within = self.size(len) as u32;
+        self.pick(&[None, None, Some(within), Some(within), Some(u32::MAX)])
     }
 
     /// Segments of mixed lengths, which may leave elements out at both ends.
@@ -101,10 +107,14 @@ fn check(devices: &mut HashMap<usize, Context>, seed: u64, most: usize) {
     let gpu = unstable::tuned(device, &settings);
     let gpu = &if rng.bool() { order::spreads::distributing(&gpu) } else { gpu };
     let route = ROUTES[rng.usize(..3)];
-    let family = FAMILIES[rng.usize(..3)];
-    let is_guarded = rng.bool();
+    let family = FAMILIES[rng.usize(..FAMILIES.len())];
+    let placing = rng.u8(..3);
     let draw = &mut Draw { gpu, route, rng, most };
-    if is_guarded { family(draw) } else { without_guards(|| family(draw)) }
+    match placing {
+        0 => family(draw),
+        1 => without_guards(|| family(draw)),
+        _ => in_one_buffer(gpu, || family(draw)),
+    }
 }
 
 /// Says how to repeat the case that is running, if it fails.
@@ -124,7 +134,7 @@ impl Drop for Running {
 #[test]
 fn random_calls_on_random_devices_match_the_oracles() {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
-    let (first, cases) = (number("RANKFOLD_TEST_SEED", 0), number("RANKFOLD_TEST_CASES", 30));
+    let (first, cases) = (number("RANKFOLD_TEST_SEED", 0), number("RANKFOLD_TEST_CASES", 36));
     let (most, mut devices) = (number("RANKFOLD_TEST_SIZE", 100_000) as usize, HashMap::new());
     assert!(cases > 0);
     for seed in first..first + cases {
@@ -136,8 +146,8 @@ fn random_calls_on_random_devices_match_the_oracles() {
 /// Such a buffer cannot be bound as vectors.
 #[test]
 fn arrays_in_buffers_of_under_16_bytes() {
-    for seed in 0..90 {
-        let family = FAMILIES[seed % 3];
+    for seed in 0..120 {
+        let family = FAMILIES[seed % FAMILIES.len()];
         let (gpu, rng) = (portable(), Rng::with_seed(seed as u64).fork());
         without_guards(|| family(&mut Draw { gpu, route: Route::Recorded, rng, most: 3 }));
     }

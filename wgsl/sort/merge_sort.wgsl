@@ -16,7 +16,6 @@ struct Params {
     rows: u32,
     len: u32,
     row_threads: u32,
-    counted: u32,
 //#endif
 }
 
@@ -32,7 +31,7 @@ var<storage, read_write> payloads: array<u32>;
 // The segments, first and end, of each workgroup.
 var<storage, read> batches: array<vec2u>;
 //#else
-var<storage, read> count: array<u32>;
+//#import lib/counted
 //#endif
 
 const TILE = THREADS * ITEMS;
@@ -117,7 +116,7 @@ fn kernel(group: u32, thread: u32) {
     if team.width == params.row_threads && row < params.rows {
         team.start = row * params.len;
         team.len = params.len;
-        if params.counted != 0u { team.len = min(team.len, count[params.count_at]); }
+        team.len = counted(team.len);
     }
     let merged_threads = params.row_threads;
 //#endif

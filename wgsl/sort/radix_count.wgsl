@@ -5,7 +5,6 @@
 //#import sort/parts/radix_tiles
 
 struct Params {
-    block_tiles: u32,
     finds_varying: u32,
     order: u32,
 }
@@ -27,14 +26,14 @@ fn tally(raw: Key, first: Key) -> Key {
 // There is a thread for each digit.
 fn kernel(block: u32, thread: u32) {
     if is_past_count(0u) { return; }
-    if this_pass().only_moves { return; }
+    let blocks = blocks_in_use();
+    if block * blocks.tiles_each >= blocks.all_tiles || this_pass().only_moves { return; }
     atomicStore(&counts[thread], 0u);
     if thread == 0u { atomicStore(&block_varying, 0u); }
     let first_key = ordered(keys[params.keys_at], params.order);
     var differing = Key();
-    // The sums are wanted after the last tile too.
-    let end = min((block + 1u) * params.block_tiles, params.tiles + 1u);
-    for (var index = block * params.block_tiles; index < end; index++) {
+    let end = min((block + 1u) * blocks.tiles_each, blocks.all_tiles);
+    for (var index = block * blocks.tiles_each; index < end; index++) {
         let tile = locate(index);
         let first = params.keys_at + tile.start + thread;
         var own: array<Key, TILE / DIGITS>;

@@ -3,10 +3,6 @@
 
 //#import sort/parts/radix_lines
 
-struct Params {
-    blocks: u32,
-}
-
 var<storage, read_write> before_block: array<vec4u>;
 
 const ROW = DIGITS / 4u;
@@ -16,12 +12,14 @@ var<workgroup> team_totals: array<vec4u, 16>;
 
 fn kernel(group: u32, thread: u32) {
     if is_past_count(0u) { return; }
+    let in_use = blocks_in_use();
+    let blocks = (in_use.all_tiles - 1u) / in_use.tiles_each + 1u;
     var counts: array<vec4u, RUN>;
     var total = vec4u();
     //#unroll
     for (var i = 0u; i < RUN; i++) {
         let block = thread * RUN + i;
-        counts[i] = select(vec4u(), before_block[min(block, params.blocks - 1u) * ROW + group], block < params.blocks);
+        counts[i] = select(vec4u(), before_block[min(block, blocks - 1u) * ROW + group], block < blocks);
         total += counts[i];
     }
     thread_totals[thread] = total;
@@ -42,7 +40,7 @@ fn kernel(group: u32, thread: u32) {
     //#unroll
     for (var i = 0u; i < RUN; i++) {
         let block = thread * RUN + i;
-        if block < params.blocks { before_block[block * ROW + group] = before; }
+        if block < blocks { before_block[block * ROW + group] = before; }
         before += counts[i];
     }
 }

@@ -14,8 +14,6 @@
 //#endif
 
 struct Params {
-    // The tiles that were counted together.
-    block_tiles: u32,
     // Not zero where so few blocks are not worth a scan, and their totals are added up here.
     unscanned_blocks: u32,
     order: u32,
@@ -46,7 +44,7 @@ struct DigitCounts {
 
 // How often a digit occurs before each of four tiles.
 fn counted_before(tiles: vec4u, digit: u32) -> vec4u {
-    let blocks = tiles / params.block_tiles;
+    let blocks = tiles / blocks_in_use().tiles_each;
     var counted = vec4u();
     //#unroll
     for (var i = 0u; i < 4u; i++) {

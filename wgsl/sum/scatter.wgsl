@@ -1,9 +1,10 @@
 // Adds each value to the cell of its target and column. The cells may be a band of the results and
 // the values a chunk of the updates; both may begin and end inside a row.
 
+//#import lib/values
 //#import sum/parts/deposits
 //#import sum/parts/gate
-//#import sum/parts/values
+//#import sum/parts/updates
 
 struct Params {
     width: u32,
@@ -14,21 +15,29 @@ struct Params {
     first_update: u32,
     first_column: u32, // of value 0
     steps: u32,
+    groups: u32,
 }
 
-var<storage, read> indices: array<u32>;
 var<storage, read_write> report: array<atomic<u32>>;
 
 fn kernel(group: u32, thread: u32) {
     if !is_declined() { return; }
+    var value_count = params.value_count;
+    var steps = params.steps;
+    if params.counted != 0u {
+        // All the workgroups share what there is.
+        value_count = counted(value_count / params.width) * params.width;
+        steps = min(steps, value_count / (4u * THREADS * params.groups) + 1u);
+    }
+    if group * steps * 4u * THREADS >= value_count { return; }
     var skipped = 0u;
     var first_skipped = NONE;
     open_table(group, thread);
 
-    for (var step = 0u; step < params.steps; step++) {
-        let first = (group * params.steps + step) * 4u * THREADS + thread;
+    for (var step = 0u; step < steps; step++) {
+        let first = (group * steps + step) * 4u * THREADS + thread;
         let positions = first + vec4u(0u, 1u, 2u, 3u) * THREADS;
-        let held = min(positions, vec4u(params.value_count - 1u));
+        var held = min(positions, vec4u(value_count - 1u));
         var updates = held;
         var columns = vec4u();
         if params.width != 1u {
@@ -36,13 +45,21 @@ fn kernel(group: u32, thread: u32) {
             columns = held + params.first_column - updates * params.width;
         }
         var rows = vec4u();
+        var value_rows = updates + params.first_update;
+        if params.sourced != 0u {
+            let at = updates + params.sources_at;
+            value_rows = vec4u(sources[at.x], sources[at.y], sources[at.z], sources[at.w]);
+            let exist = value_rows < vec4u(params.source_rows);
+            rows = select(vec4u(NONE), vec4u(), exist);
+            held = select(vec4u(), value_rows * params.width + columns, exist);
+        }
         var loaded: array<Value, 4>;
         //#unroll
         for (var k = 0u; k < 4u; k++) {
-            rows[k] = indices[params.indices_at + updates[k]];
+            rows[k] |= indices[params.indices_at + updates[k]];
             loaded[k] = value_at(held[k]);
         }
-        let are_real = positions < vec4u(params.value_count);
+        let are_real = positions < vec4u(value_count);
         let are_good = rows < vec4u(params.target_count);
         let own_cells = select(vec4u(NONE), rows * params.width + columns - params.first_cell, are_real & are_good);
         if !all(are_good) {
@@ -53,7 +70,7 @@ fn kernel(group: u32, thread: u32) {
         }
         //#unroll
         for (var k = 0u; k < 4u; k++) {
-            if own_cells[k] < params.cell_count { deposit_value(own_cells[k], loaded[k], updates[k] + params.first_update); }
+            if own_cells[k] < params.cell_count { deposit_value(own_cells[k], loaded[k], value_rows[k]); }
         }
 //#if TOTAL_F32
         if has_count() {

@@ -45,6 +45,7 @@ fn sorts(scale: Scale) -> Vec<Case> {
         sort("2^26", U32, large, None).peer(cub("CUB", "keys", U32, large, large)),
         sort("2^24-u64", U64, n, None).peer(cub("CUB", "keys", U64, n, n)),
         sort("2^24-counted-100%", U32, n, Some(n)),
+        sort("2^24-counted-25%", U32, n, Some(n / 4)),
         sort("2^24-counted-1%", U32, n, Some(n / 100)),
         sort("2^24-labels", LABELS, n, None),
         sort("2^24-all-equal", ALL_EQUAL, n, None),

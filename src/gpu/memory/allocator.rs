@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use wgpu::BufferUsages;
 
 use crate::error::{Error, IN_A_BUFFER, Result};
-use crate::gpu::faults;
 use crate::gpu::lock::lock;
+use crate::gpu::{faults, versions};
 use crate::plan::allocation_size;
 
 pub(super) struct Allocator {
@@ -55,10 +55,9 @@ impl Allocator {
             usage.contains(BufferUsages::MAP_WRITE) && cfg!(not(target_family = "wasm"));
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
-        faults::catch(
-            &self.device,
-            || Ok(faults::detached(&self.device).create_buffer(&descriptor)),
-        )
+        faults::catch(&self.device, || {
+            Ok(versions::detached(&self.device).create_buffer(&descriptor))
+        })
     }
 
     /// [`allocation_size`], unless only the rounding would pass the device's limit.

@@ -136,10 +136,16 @@ impl Memory {
         }
     }
 
-    pub(super) fn parameters(&self, queue: &wgpu::Queue, words: Vec<u32>) -> Result<Parameters> {
-        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        self.parameters
-            .holding(queue, words, |size| self.buffer("rankfold parameters", size, usage))
+    pub(crate) fn parameters(&self, queue: &wgpu::Queue, words: Vec<u32>) -> Result<Parameters> {
+        self.parameters.holding(queue, words, |size| self.parameter_buffer(size))
+    }
+
+    pub(crate) fn reserve_parameters(&self, bytes: usize) -> Result<()> {
+        self.parameters.reserve(bytes, |size| self.parameter_buffer(size))
+    }
+
+    fn parameter_buffer(&self, size: u64) -> Result<wgpu::Buffer> {
+        self.buffer("rankfold parameters", size, BufferUsages::UNIFORM | BufferUsages::COPY_DST)
     }
 
     pub(crate) fn budget(&self) -> u64 {

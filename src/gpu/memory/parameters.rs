@@ -3,7 +3,7 @@
 //! `Queue::write_buffer` lands before a whole submission, so a buffer is never rewritten while an
 //! encoder or the GPU may still read it. A repeated call finds its buffer already written.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use crate::error::Result;
@@ -12,6 +12,9 @@ use crate::gpu::lock::lock;
 const SMALLEST_BYTES: u64 = 4096;
 /// How many buffers a call looks at for a free one. Looking at all would make many calls quadratic.
 const MOST_PROBES: usize = 8;
+/// A prepared call finds a buffer in so many frames that are under way at once.
+const SPARES_A_CALL: usize = 4;
+const MOST_SPARES_A_SIZE: usize = 128;
 
 pub(crate) struct Parameters {
     pub buffer: wgpu::Buffer,
@@ -19,27 +22,30 @@ pub(crate) struct Parameters {
     pub in_use: Arc<()>,
 }
 
+fn size_for(bytes: usize) -> u64 {
+    (bytes as u64).next_power_of_two().max(SMALLEST_BYTES)
+}
+
 #[derive(Default)]
 struct Buffers {
     by_contents: HashMap<Arc<[u32]>, Parameters>,
-    /// The same contents, those longest unlooked at first.
-    turns: VecDeque<Arc<[u32]>>,
+    /// The same contents by their size, those longest unlooked at first.
+    turns: HashMap<u64, VecDeque<Arc<[u32]>>>,
+    /// Buffers that have never been written, by their size.
+    spares: BTreeMap<u64, Vec<wgpu::Buffer>>,
 }
 
 impl Buffers {
-    fn take_free(&mut self, bytes: u64) -> Option<wgpu::Buffer> {
-        for _ in 0..self.turns.len().min(MOST_PROBES) {
-            let words = self.turns.pop_front()?;
-            let held = self.by_contents.get(&words)?;
-            if Arc::strong_count(&held.in_use) > 1 {
-                self.turns.push_back(words);
-            } else if let Some(held) =
-                self.by_contents.remove(&words).filter(|held| held.buffer.size() >= bytes)
-            {
-                return Some(held.buffer);
+    fn take_free(&mut self, size: u64) -> Option<wgpu::Buffer> {
+        let turns = self.turns.entry(size).or_default();
+        for _ in 0..turns.len().min(MOST_PROBES) {
+            let words = turns.pop_front()?;
+            if Arc::strong_count(&self.by_contents.get(&words)?.in_use) == 1 {
+                return self.by_contents.remove(&words).map(|held| held.buffer);
             }
+            turns.push_back(words);
         }
-        None
+        self.spares.range_mut(size..).find_map(|(_, spares)| spares.pop())
     }
 }
 
@@ -57,19 +63,34 @@ impl ParameterPool {
         if let Some(Parameters { buffer, in_use }) = all.by_contents.get(&words[..]) {
             return Ok(Parameters { buffer: buffer.clone(), in_use: in_use.clone() });
         }
-        let bytes = size_of_val(&words[..]) as u64;
-        let new = || allocate(bytes.next_power_of_two().max(SMALLEST_BYTES));
-        let (buffer, in_use) = (all.take_free(bytes).map_or_else(new, Ok)?, Arc::new(()));
+        let size = size_for(size_of_val(&words[..]));
+        let buffer = all.take_free(size).map_or_else(|| allocate(size), Ok)?;
         queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
-        let words: Arc<[u32]> = words.into();
-        all.turns.push_back(words.clone());
+        let (words, in_use): (Arc<[u32]>, _) = (words.into(), Arc::new(()));
+        all.turns.entry(size).or_default().push_back(words.clone());
         all.by_contents
             .insert(words, Parameters { buffer: buffer.clone(), in_use: in_use.clone() });
         Ok(Parameters { buffer, in_use })
     }
 
+    /// Sets buffers aside for a call with so many bytes of parameters.
+    pub(super) fn reserve(
+        &self,
+        bytes: usize,
+        allocate: impl Fn(u64) -> Result<wgpu::Buffer>,
+    ) -> Result<()> {
+        let (mut all, size) = (lock(&self.0), size_for(bytes));
+        let spares = all.spares.entry(size).or_default();
+        for _ in 0..SPARES_A_CALL.min(MOST_SPARES_A_SIZE - spares.len()) {
+            spares.push(allocate(size)?);
+        }
+        Ok(())
+    }
+
     pub(super) fn bytes(&self) -> u64 {
-        lock(&self.0).by_contents.values().map(|held| held.buffer.size()).sum()
+        let all = lock(&self.0);
+        let written = all.by_contents.values().map(|held| &held.buffer);
+        written.chain(all.spares.values().flatten()).map(wgpu::Buffer::size).sum()
     }
 
     pub(super) fn release(&self) {

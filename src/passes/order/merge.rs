@@ -1,7 +1,7 @@
 //! The merge sort of what fits in one workgroup.
 
 use super::{Lines, Order, Payload, Sorting, tuning};
-use crate::plan::{Dispatch, Profile, Region, Work};
+use crate::plan::{Dispatch, Profile, Work};
 use crate::shader::sort::{Merged, SortKernel};
 
 /// A size of workgroup, and the keys that it holds.
@@ -56,10 +56,8 @@ pub(super) fn rows(work: &mut Work, sorting: Sorting, len: usize) {
     let rows = sorting.keys.len() / len;
     let capacity = capacity(&work.profile, sorting.order, false, len);
     let row_threads = len.div_ceil(SortKernel::merge_items(sorting.order.is_wide()));
-    let count = if let Lines::Counted(count) = sorting.lines { Some(count) } else { None };
     dispatch(work, capacity, sorting, rows.div_ceil(capacity.threads / row_threads))
-        .bind("count", count.unwrap_or(Region::EMPTY))
-        .set("counted", count.is_some())
+        .counted_by(sorting.lines.count())
         .set("rows", rows)
         .set("len", len)
         .set("row_threads", row_threads);

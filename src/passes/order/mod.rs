@@ -73,6 +73,12 @@ pub(crate) enum Lines {
     Segments { offsets: Region, longest: usize },
 }
 
+impl Lines {
+    fn count(self) -> Option<Region> {
+        if let Self::Counted(count) = self { Some(count) } else { None }
+    }
+}
+
 /// The words that move with the keys.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Payload {

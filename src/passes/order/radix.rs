@@ -41,11 +41,35 @@ struct Tiling {
     line_kind: LineKind,
     bounds: Region,
     len: usize,
+    tile_len: usize,
     row_tiles: usize,
     tiles: usize,
 }
 
 impl Tiling {
+    fn scans(self, work: &Work) -> bool {
+        self.tiles >= work.knob(tuning::RADIX_SCAN_TILES)
+    }
+
+    /// The tiles of a block, and the blocks.
+    fn blocks(self, work: &Work) -> [usize; 2] {
+        let most =
+            if self.scans(work) { RADIX_BLOCKS } else { work.knob(tuning::RADIX_FEW_BLOCKS) };
+        let block_tiles = (self.tiles + 1).div_ceil(most);
+        [block_tiles, self.tiles / block_tiles + 1]
+    }
+
+    /// Gives what `wgsl/sort/parts/radix_lines.wgsl` declares.
+    fn on_lines(self, work: &mut Work, kernel: SortKernel, groups: usize) -> &mut Dispatch {
+        let [_, blocks] = self.blocks(work);
+        work.dispatch(kernel, groups)
+            .bind("bounds", self.bounds)
+            .set("line_kind", self.line_kind)
+            .set("tiles", self.tiles)
+            .set("tile_len", self.tile_len)
+            .set("blocks", blocks)
+    }
+
     fn dispatch(
         self,
         work: &mut Work,
@@ -53,13 +77,10 @@ impl Tiling {
         groups: usize,
         keys: Region,
     ) -> &mut Dispatch {
-        work.dispatch(kernel, groups)
-            .bind("bounds", self.bounds)
+        self.on_lines(work, kernel, groups)
             .bind("keys", keys)
-            .set("line_kind", self.line_kind)
             .set("len", self.len)
             .set("row_tiles", self.row_tiles)
-            .set("tiles", self.tiles)
     }
 }
 
@@ -73,14 +94,20 @@ pub(super) fn rows_with(work: &mut Work, sorting: Sorting, len: usize, zeros: Op
         Lines::Counted(count) => (LineKind::Counted, count),
         _ => (LineKind::Rows, Region::EMPTY),
     };
-    let row_tiles = len.div_ceil(ranking(&work.profile, sorting).tile());
+    let tile_len = ranking(&work.profile, sorting).tile();
+    let row_tiles = len.div_ceil(tile_len);
     let tiles = sorting.keys.len() / len * row_tiles;
-    passes(work, sorting, Tiling { line_kind, bounds, len, row_tiles, tiles }, zeros);
+    passes(work, sorting, Tiling { line_kind, bounds, len, tile_len, row_tiles, tiles }, zeros);
 }
 
 pub(super) fn segments(work: &mut Work, sorting: Sorting, bounds: Region, tiles: usize) {
-    let line_kind = LineKind::Segments;
-    passes(work, sorting, Tiling { line_kind, bounds, len: 0, row_tiles: 1, tiles }, None);
+    let (line_kind, tile_len) = (LineKind::Segments, ranking(&work.profile, sorting).tile());
+    passes(
+        work,
+        sorting,
+        Tiling { line_kind, bounds, len: 0, tile_len, row_tiles: 1, tiles },
+        None,
+    );
 }
 
 /// The arrays that one pass reads or writes.
@@ -128,10 +155,7 @@ fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling, zeros: Option<Regio
     let pass_count = order.bits.div_ceil(8).max(1) as usize;
     let sides = route(work, sorting, pass_count);
 
-    let scans = tiling.tiles >= work.knob(tuning::RADIX_SCAN_TILES);
-    let most_blocks = if scans { RADIX_BLOCKS } else { work.knob(tuning::RADIX_FEW_BLOCKS) };
-    let block_tiles = (tiling.tiles + 1).div_ceil(most_blocks);
-    let blocks = tiling.tiles / block_tiles + 1;
+    let (scans, [block_tiles, blocks]) = (tiling.scans(work), tiling.blocks(work));
     let before_tile = work.scratch((tiling.tiles + 1) * DIGITS);
     let before_block = work.scratch(blocks * DIGITS);
     let write = |dispatch: &mut Dispatch, from: Side, to: Side, payload: bool| {
@@ -176,7 +200,6 @@ fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling, zeros: Option<Regio
                 .bind("varying_digits", if is_informed { varying } else { Region::EMPTY })
                 .set("informed", if is_informed { informed } else { 0 })
                 .set("optional", optional)
-                .set("block_tiles", block_tiles)
                 .set("shift", 8 * pass)
                 .set("order", order);
         };
@@ -196,11 +219,9 @@ fn passes(work: &mut Work, sorting: Sorting, tiling: Tiling, zeros: Option<Regio
             if pass > 0 {
                 count(work);
             }
-            work.dispatch(SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
-                .bind("before_block", before_block)
-                .bind("bounds", tiling.bounds)
-                .set("line_kind", tiling.line_kind)
-                .set("blocks", blocks);
+            tiling
+                .on_lines(work, SortKernel::RadixScan, if scans { DIGITS / 4 } else { 0 })
+                .bind("before_block", before_block);
             let has_payload = payload.region().is_some();
             let kernel = SortKernel::RadixScatter { wide, floats, payload: has_payload, ranking };
             let scatter = payload

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::element::Format;
 use crate::error::{Error, Result, check_len};
 use crate::passes::order::Lines;
-use crate::plan::Work;
+use crate::plan::{Region, Work};
 use crate::shape::{Shape, check_offsets, segment_count};
 
 #[derive(Clone, Debug)]
@@ -59,11 +59,17 @@ impl Layout {
         }
     }
 
+    pub(super) fn count(&self, work: &mut Work) -> Option<Region> {
+        work.count(matches!(self, Self::Counted))
+    }
+
     /// Declares the layout's own argument, if it has one.
     pub(super) fn divide(&self, work: &mut Work, len: usize) -> Result<Divided> {
         let (lines, strided, covered) = match self {
             Self::Refused(error) => return Err(error.clone()),
-            Self::Counted => (Lines::Counted(work.input("count", Format::U32, 1)?), None, false),
+            Self::Counted => {
+                (self.count(work).map_or(Lines::Rows(len), Lines::Counted), None, false)
+            }
             &Self::Segments { offsets, ref on_host, longest } => {
                 segment_count(offsets)?;
                 let offsets = work.input("offsets", Format::U32, offsets)?;

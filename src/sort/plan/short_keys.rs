@@ -3,7 +3,7 @@
 use super::Task;
 use crate::passes::order::Order;
 use crate::plan::{Region, Work};
-use crate::shader::{SortKernel, THREADS};
+use crate::shader::{PassKernel, SortKernel};
 
 impl Task {
     fn has_short_keys(&self) -> bool {
@@ -23,7 +23,9 @@ impl Task {
     pub(super) fn widened(&self, work: &mut Work, keys: Region) -> Region {
         let words = self.room_for(work, keys);
         if self.has_short_keys() {
-            work.dispatch(SortKernel::Widen, keys.len().div_ceil(THREADS))
+            let count = self.layout.count(work);
+            work.dispatch(SortKernel::Widen, keys.len().div_ceil(PassKernel::TILE))
+                .counted_by(count)
                 .bind("keys", keys)
                 .bind("words", words)
                 .value_format(self.order.format)
@@ -36,7 +38,9 @@ impl Task {
     /// Undoes [`widened`](Self::widened).
     pub(super) fn pack(&self, work: &mut Work, words: Region, keys: Region) {
         if self.has_short_keys() {
-            work.dispatch(SortKernel::Pack, keys.len().div_ceil(THREADS))
+            let count = self.layout.count(work);
+            work.dispatch(SortKernel::Pack, keys.len().div_ceil(PassKernel::TILE))
+                .counted_by(count)
                 .bind("words", words)
                 .bind("results", keys)
                 .result_format(self.order.format)

@@ -31,13 +31,5 @@ fn every_variant_is_given_what_it_declares() {
             agreement.check(|work: &mut Work| task.argsort(work, len));
         }
     }
-    agreement.check(crate::passes::sign);
-    agreement.check(|work: &mut Work| {
-        let results = work.output("results", Format::F64, 9)?;
-        crate::passes::fill_elements(work, results, Format::F64, 0);
-        Ok(())
-    });
-    agreement.assert_complete(|kernel| {
-        matches!(kernel, Kernel::Sort(_) | Kernel::Distribution(_) | Kernel::Pass(_))
-    });
+    agreement.assert_complete(|kernel| matches!(kernel, Kernel::Sort(_) | Kernel::Distribution(_)));
 }

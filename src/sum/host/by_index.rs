@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::gpu::Context;
 use crate::host::{IndexSlice, Part};
 use crate::plan::Work;
-use crate::sum::plan::{Task, by_index};
+use crate::sum::plan::{Given, Task, by_index};
 use crate::sum::{Skipped, tuning};
 
 /// Finding the targets in use costs about as much for each update as moving this many results.
@@ -45,7 +45,7 @@ async fn reduce_all_targets(
     let call = |is_frugal: bool| {
         Call::new(gpu, move |work: &mut Work| {
             work.profile.is_frugal |= is_frugal;
-            by_index::plan(work, task, true)
+            by_index::plan(work, task, Given::REPORT)
         })
     };
     // Streaming costs more than a method with less scratch does.
@@ -65,7 +65,7 @@ async fn reduce_all_targets(
         let reduced = async {
             let mut job = call(is_frugal).start().await?;
             upload_operands(&mut job, task, results, values).await?;
-            job.upload_indices(indices.indices).await?;
+            job.upload_indices("indices", indices.indices).await?;
             job.submit(Part::whole(task.updates)).await?;
             // Only the wait for the report would tell in time that a browser's memory ran out.
             let is_few = task.updates <= gpu.profile().get(tuning::HOST_REVIEWED_UPDATES);

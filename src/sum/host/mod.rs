@@ -5,6 +5,7 @@ pub(super) mod by_segment;
 mod cutting;
 pub(super) mod partial;
 pub(super) mod planned;
+pub(super) mod sourced;
 mod stream;
 
 use std::ops::Range;
@@ -27,8 +28,7 @@ pub(super) struct Indices<'a> {
 impl Indices<'_> {
     /// Reads the job's report, and fails if it names a bad index that may not be skipped.
     async fn review(self, job: &mut Job<'_>, targets: usize) -> Result<Skipped> {
-        let words = job.read("report").await?;
-        self.permit(Skipped::from([words[0], words[1]]), targets)
+        self.permit(job.skipped().await?, targets)
     }
 
     /// [`review`](Self::review), without the GPU.

@@ -5,22 +5,25 @@ use super::stream::{self, Targets};
 use super::{Indices, by_index, upload_operands};
 use crate::call::Call;
 use crate::error::Result;
-use crate::gpu::Context;
+use crate::gpu::{Context, GpuArray};
 use crate::host::{IndexSlice, Part};
 use crate::plan::Work;
-use crate::sum::plan::{Task, grouping};
+use crate::sum::plan::{Given, Task, grouping};
 use crate::sum::{IndexPlan, Skipped};
 
 pub(in crate::sum) async fn make(
     gpu: &Context,
     indices: Indices<'_>,
     targets: usize,
+    count: Option<&GpuArray<u32>>,
 ) -> Result<(IndexPlan, Skipped)> {
     let sizes = grouping::Sizes { updates: indices.indices.len(), targets };
-    let sorting = |work: &mut Work| grouping::plan_sorting(work, sizes, true);
+    let given = Given { count: count.is_some(), ..Given::REPORT };
+    let sorting = |work: &mut Work| grouping::plan_sorting(work, sizes, given);
     let plan = IndexPlan::allocate(gpu, sizes)?;
-    let mut job = Call::holding(gpu, plan.arrays.clone(), sorting).start().await?;
-    job.upload_indices(indices.indices).await?;
+    let call = Call::holding(gpu, plan.arrays.clone(), sorting).with("count", count);
+    let mut job = call.start().await?;
+    job.upload_indices("indices", indices.indices).await?;
     job.submit(Part::whole(sizes.updates)).await?;
     let skipped = indices.review(&mut job, targets).await?;
     job.finish().await.map(|()| (plan, skipped))

@@ -154,7 +154,7 @@ impl<'a> Stream<'a> {
                 job.upload("indices", &indices.gather(&positions[rows.clone()])).await?;
             }
             (Targets::Indices(Indices { indices, .. }), None) => {
-                job.upload_indices(indices.slice(rows.clone())).await?
+                job.upload_indices("indices", indices.slice(rows.clone())).await?
             }
             _ => {}
         }

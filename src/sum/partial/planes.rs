@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bad;
 use crate::error::{Result, check_at_most};
 use crate::host::zeroed;
-use crate::sum::plan::check_width;
+use crate::shape::check_width;
 
 /// Each array has an element for each total.
 #[derive(Clone, Debug, PartialEq)]

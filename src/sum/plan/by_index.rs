@@ -3,9 +3,10 @@
 use super::cells::{Cells, Chunk, Gate};
 use super::grouping::{Grouping, Sizes};
 use super::ranges::Ranges;
-use super::{Task, declare_report, groups};
+use super::{Given, MOST_BOUND_VALUES, MOST_TERMS, Task, declare_report, groups};
 use crate::element::Format;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::passes::Updates;
 use crate::plan::{Profile, Work};
 use crate::shader::SumKernel;
 use crate::shader::sum::F32_WORDS;
@@ -38,10 +39,11 @@ impl Method {
             0 => [tiny, dense && narrow],
             forced => [forced == 1, forced <= 2],
         };
+        let fits = cell_words <= profile.max_len(Format::U32) && task.values() <= MOST_BOUND_VALUES;
         // The direct method's first result also writes the report.
         if direct && task.targets > 0 {
             Self::Direct
-        } else if digits && cell_words <= profile.max_len(Format::U32) {
+        } else if digits && fits {
             Self::Digits
         } else {
             Self::Sorted
@@ -49,19 +51,28 @@ impl Method {
     }
 }
 
-pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Result<()> {
+pub(in crate::sum) fn plan(work: &mut Work, task: Task, given: Given) -> Result<()> {
     let Task { reducer, updates, targets, width } = task;
     let results = task.declare_results(work)?;
     let indices = work.input("indices", Format::U32, updates)?;
-    let values = task.declare_values(work, task.values(), indices)?;
-    let report = declare_report(work, reporting)?;
+    let value_rows = given.source_rows.unwrap_or(updates);
+    let values = task.declare_values(work, value_rows.saturating_mul(width), indices)?;
+    let terms = updates as u64 * width as u64;
+    if terms > MOST_TERMS {
+        let what = "the number of updates times their width".into();
+        return Err(Error::TooLarge { what, actual: terms, limit: MOST_TERMS });
+    }
+    let sources = given.source_rows.map(|_| work.input("sources", Format::U32, updates));
+    let sources = sources.transpose()?.zip(given.source_rows);
+    let named = Updates { indices, sources, count: work.count(given.count) };
+    let report = declare_report(work, given.report)?;
     match Method::choose(&work.profile, task) {
         Method::Direct => {
             let direct = work.dispatch(SumKernel::Direct(reducer.total()), groups(task.results()));
             reducer
                 .write(direct, results)
                 .effort(updates)
-                .bind("indices", indices)
+                .with(|direct| named.set_on(direct))
                 .bind("values", values)
                 .bind("report", report)
                 .set("width", width)
@@ -69,7 +80,7 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Resu
                 .set("updates", updates);
         }
         Method::Digits => {
-            let chunk = Chunk { first_value: 0, indices, values };
+            let chunk = Chunk { first_value: 0, updates: named, len: task.values(), values };
             let in_cells = |work: &mut Work, gate| {
                 let totals = work.scratch(Cells::words(task, task.results()));
                 let cells = Cells::new(task, 0..task.results(), totals).behind(gate);
@@ -77,7 +88,8 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Resu
                 reducer.rounds().for_each(|round| cells.add(work, &chunk, round, report));
                 cells.finish(work, results);
             };
-            match Ranges::of(&work.profile, task) {
+            let is_plain = sources.is_none() && !given.count;
+            match Ranges::of(&work.profile, task).filter(|_| is_plain) {
                 Some(ranges) => ranges.add_or(work, &chunk, [results, report], in_cells),
                 None => in_cells(work, Gate::OPEN),
             }
@@ -86,8 +98,8 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, reporting: bool) -> Resu
             let sizes = Sizes { updates, targets };
             sizes.check_fits(&work.profile)?;
             let grouping = Grouping::new(sizes, sizes.words().map(|words| work.scratch(words)));
-            grouping.sort(work, indices, report);
-            grouping.reduce(work, task, values, results);
+            grouping.sort(work, named, report);
+            grouping.of_sources(work, named).reduce(work, task, values, results);
         }
     }
     Ok(())
@@ -122,7 +134,8 @@ mod tests {
                 width,
             };
             assert_eq!(Method::choose(&profile, task), method, "{task:?}");
-            let work = Work::plan(profile.clone(), |work: &mut Work| plan(work, task, true));
+            let work =
+                Work::plan(profile.clone(), |work: &mut Work| plan(work, task, Given::REPORT));
             let dispatches = work.unwrap().kernels().count();
             assert_eq!(dispatches == 1, method == Method::Direct, "{task:?}");
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{REPORT_WORDS, Task, groups};
+use crate::passes::Updates;
 use crate::plan::{Dispatch, Region, Work};
 use crate::shader::SumKernel;
 use crate::sum::tuning;
@@ -35,10 +36,11 @@ impl Gate {
     }
 }
 
-/// Some of a task's values, which may begin and end inside a row, and the indices of those rows.
+/// Some of a task's values, which may begin and end inside a row, and the updates of those rows.
 pub(super) struct Chunk {
     pub first_value: usize,
-    pub indices: Region,
+    pub updates: Updates,
+    pub len: usize,
     pub values: Region,
 }
 
@@ -93,17 +95,18 @@ impl Cells {
         let large = work.profile.max_threads >= SumKernel::scatter_threads(true)
             && work.profile.workgroup_bytes >> 10 >= work.knob(tuning::LARGE_TABLE_KIB);
         let threads = SumKernel::scatter_threads(large);
-        let all_steps = chunk.values.len().div_ceil(SumKernel::STEP * threads);
+        let all_steps = chunk.len.div_ceil(SumKernel::STEP * threads);
         // In whole waves of workgroups: a few more would leave most of the GPU waiting for them.
         let busy = BUSY_GROUPS[usize::from(large)];
         let turns = all_steps.div_ceil(busy).max(1);
         let steps = turns.div_ceil(turns.div_ceil(work.knob(tuning::STEPS).max(1)));
+        let groups = all_steps.div_ceil(steps);
         let kernel = SumKernel::Scatter { total: reducer.total(), large };
         reducer
-            .deposit(work.dispatch(kernel, all_steps.div_ceil(steps)), round)
+            .deposit(work.dispatch(kernel, groups), round)
             .effort(8 * SumKernel::STEP * steps)
             .with(|dispatch| self.gate.set_on(dispatch))
-            .bind("indices", chunk.indices)
+            .with(|dispatch| chunk.updates.set_on(dispatch))
             .bind("values", chunk.values)
             .bind("cells", self.totals)
             .bind("report", report)
@@ -111,9 +114,10 @@ impl Cells {
             .set("target_count", targets)
             .set("first_cell", self.band.start)
             .set("cell_count", self.band.len())
-            .set("value_count", chunk.values.len())
+            .set("value_count", chunk.len)
             .set("first_update", chunk.first_value / width)
             .set("first_column", chunk.first_value % width)
+            .set("groups", groups)
             .set("steps", steps);
     }
 

@@ -1,11 +1,11 @@
 //! Updates sorted by target, which turns a reduction by index into one by segment.
 
 use super::by_segment::{self, Segments};
-use super::{Task, declare_report};
+use super::{Given, Task, declare_report};
 use crate::element::Format;
 use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::passes;
-use crate::passes::Grouped;
+use crate::passes::{Gathering, Grouped, Updates};
 use crate::plan::{Profile, Region, Work};
 use crate::sum::tuning;
 
@@ -58,12 +58,19 @@ impl Sizes {
 }
 
 /// Fills a plan's arrays.
-pub(in crate::sum) fn plan_sorting(work: &mut Work, sizes: Sizes, reporting: bool) -> Result<()> {
+pub(in crate::sum) fn plan_sorting(work: &mut Work, sizes: Sizes, given: Given) -> Result<()> {
     let indices = work.input("indices", Format::U32, sizes.updates)?;
-    let report = declare_report(work, reporting)?;
+    let report = declare_report(work, given.report)?;
     let kept = work.output(INDICES, Format::U32, sizes.updates)?;
-    passes::copy(work, indices, kept);
-    sizes.declare(work, true).map(|grouping| grouping.sort(work, indices, report))
+    let count = work.count(given.count);
+    if count.is_some() {
+        passes::fill(work, kept, u32::MAX);
+        passes::copy_elements(work, indices, kept, count);
+    } else {
+        passes::copy(work, indices, kept);
+    }
+    let updates = Updates { count, ..Updates::plain(indices) };
+    sizes.declare(work, true).map(|grouping| grouping.sort(work, updates, report))
 }
 
 pub(in crate::sum) fn plan_reducing(work: &mut Work, task: Task) -> Result<()> {
@@ -80,13 +87,22 @@ impl Grouping {
         Self { sizes, order, offsets, keys }
     }
 
-    pub(super) fn sort(&self, work: &mut Work, indices: Region, report: Region) {
-        let Sizes { updates, targets } = self.sizes;
+    pub(super) fn sort(&self, work: &mut Work, updates: Updates, report: Region) {
+        let Sizes { updates: len, targets } = self.sizes;
         let sparse = self.sizes.is_sparse();
-        let keys = if sparse { self.keys } else { work.scratch(updates) };
+        let keys = if sparse { self.keys } else { work.scratch(len) };
         let Self { order, offsets, .. } = *self;
-        let are_few = updates <= work.knob(tuning::FEW_UPDATES);
-        Grouped { targets, order, offsets, keys, sparse, report }.sort(work, indices, are_few);
+        let are_few = len <= work.knob(tuning::FEW_UPDATES);
+        Grouped { targets, order, offsets, keys, sparse, report }.sort(work, updates, are_few);
+    }
+
+    /// Once sorted: the same segments, of the rows that the updates name.
+    pub(super) fn of_sources(self, work: &mut Work, updates: Updates) -> Self {
+        let Some((values, _)) = updates.sources else { return self };
+        let (indices, order) = (self.order, work.scratch_like(self.order));
+        Gathering { values, indices, results: order, width: 1, report: None, count: updates.count }
+            .add_to(work);
+        Self { order, ..self }
     }
 
     pub(super) fn reduce(&self, work: &mut Work, task: Task, values: Region, results: Region) {

@@ -14,15 +14,19 @@ pub(super) use cells::rows_of;
 pub(super) use reducer::Reducer;
 
 use crate::element::Format;
-use crate::error::{Error, IN_A_BINDING, Result, check_at_least, check_at_most};
+use crate::error::{IN_A_BINDING, Result, check_at_most};
 use crate::plan::{Region, Work};
 use crate::shader::THREADS;
+use crate::shape::check_width;
 
 /// The count of bad indices, and the position of the first.
 const REPORT_WORDS: usize = 2;
 
 /// Kernels step past the end of the values with an `i32`.
 const MOST_BOUND_VALUES: usize = 1 << 30;
+
+/// Sources let terms outnumber values. Each thread then takes 2^10, and threads are numbered with a `u32`.
+const MOST_TERMS: u64 = 1 << 40;
 
 /// A reduction of `updates` rows of `width` values into `targets` rows.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +35,19 @@ pub(super) struct Task {
     pub updates: usize,
     pub targets: usize,
     pub width: usize,
+}
+
+/// The optional arguments of a reduction by index.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Given {
+    pub report: bool,
+    pub count: bool,
+    /// The rows of values, if `sources` picks among them.
+    pub source_rows: Option<usize>,
+}
+
+impl Given {
+    pub(super) const REPORT: Self = Self { report: true, count: false, source_rows: None };
 }
 
 impl Task {
@@ -59,21 +76,6 @@ impl Task {
         let values = work.input("values", format, len)?;
         let what = format_args!("{IN_A_BINDING}, the length of `values`");
         check_at_most(what, len, MOST_BOUND_VALUES).map(|()| values)
-    }
-}
-
-pub(super) fn check_width(width: usize) -> Result<()> {
-    check_at_least("the width of a row", width, 1)?;
-    check_at_most("the width of a row", width, i32::MAX as usize)
-}
-
-/// The rows in an array of `len` elements.
-pub(super) fn rows(name: &'static str, len: usize, width: usize) -> Result<usize> {
-    check_width(width)?;
-    if len.is_multiple_of(width) {
-        Ok(len / width)
-    } else {
-        Err(Error::PartialRow { name, len, row_len: width })
     }
 }
 

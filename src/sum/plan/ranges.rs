@@ -78,7 +78,7 @@ impl Ranges {
         for (kernel, groups) in steps {
             let dispatch = work
                 .dispatch(kernel, groups)
-                .bind("indices", chunk.indices)
+                .bind("indices", chunk.updates.indices)
                 .bind("verdict", verdict)
                 .bind("tally", tally)
                 .bind("report", report)

@@ -6,7 +6,7 @@ use super::cells::{Cells, Chunk, rows_of};
 use super::{Task, declare_report};
 use crate::element::Format;
 use crate::error::Result;
-use crate::passes::{copy, fill};
+use crate::passes::{Updates, copy, fill};
 use crate::plan::{Region, Work};
 
 /// A band of a task's results, which may begin and end inside a row.
@@ -43,7 +43,8 @@ impl Band {
             fill(work, indices, 0);
         }
         let values = self.task.declare_values(work, chunk.len(), indices)?;
-        let chunk = Chunk { first_value: chunk.start, indices, values };
+        let updates = Updates::plain(indices);
+        let chunk = Chunk { first_value: chunk.start, updates, len: values.len(), values };
         self.cells(work).map(|cells| cells.add(work, &chunk, round, report))
     }
 

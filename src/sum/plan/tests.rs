@@ -13,7 +13,10 @@ fn every_variant_is_given_what_it_declares() {
         for (updates, targets, width) in shapes {
             let task =
                 Task { reducer: Reducer::new(op, Some(format), format), updates, targets, width };
-            agreement.check(|work: &mut Work| by_index::plan(work, task, true));
+            for given in [Given::REPORT, Given { report: false, count: true, source_rows: Some(7) }]
+            {
+                agreement.check(|work: &mut Work| by_index::plan(work, task, given));
+            }
             agreement.check(|work: &mut Work| by_segment::plan(work, task));
         }
     }

@@ -95,7 +95,7 @@ impl Run<'_, '_> {
             let task = SetTask { request, sets: Sets::Groups, samples: len, count, counted };
             let mut job = Call::new(gpu, |work: &mut Work| task.plan(work)).start().await?;
             samples.upload_all(&mut job).await?;
-            job.upload_indices(indices).await?;
+            job.upload_indices("indices", indices).await?;
             job.submit(part).await?;
             let mut rows = self.outputs.rows(groups);
             if let Some(counts) = rows.pop_if(|_| counted) {

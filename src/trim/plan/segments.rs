@@ -69,7 +69,8 @@ fn group(work: &mut Work, indices: Region, targets: usize) -> (Region, Option<Re
     work.scope(|work| {
         let (keys, report) = (work.scratch(indices.len()), work.scratch(2));
         let offsets = offsets.slice(1, targets);
-        Grouped { targets, order, offsets, sparse: false, keys, report }.sort(work, indices, false);
+        let grouped = Grouped { targets, order, offsets, sparse: false, keys, report };
+        grouped.sort(work, passes::Updates::plain(indices), false);
     });
     (offsets, Some(order))
 }

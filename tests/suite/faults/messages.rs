@@ -5,7 +5,7 @@ use rankfold::{Argsort, Error, GpuArray, Sort, wgpu};
 use crate::support::{buffer, callers, portable, submit};
 
 #[track_caller]
-fn assert_says<T>(outcome: Result<T, Error>, parts: &[&str]) {
+pub fn assert_says<T>(outcome: Result<T, Error>, parts: &[&str]) {
     let message = outcome.err().unwrap().to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
 }

@@ -8,3 +8,5 @@ mod memory;
 mod messages;
 mod sharing;
 mod watching;
+
+pub use messages::assert_says;

@@ -112,11 +112,11 @@ fn bad_offsets_in_recorded_work_sort_nothing() {
 fn a_refused_call_leaves_the_encoder_usable() {
     let gpu = portable();
     let both = gpu.upload(&[2u32, 1, 0, 0]).unwrap();
-    let (keys, positions) = (both.slice(..2).unwrap(), both.slice(2..).unwrap());
+    let (keys, overlapping) = (both.slice(..2).unwrap(), both.slice(1..3).unwrap());
     let destroyed = gpu.zeros::<u32>(2).unwrap();
     destroyed.buffer().destroy();
     submit(gpu, |encoder| {
-        let shared = Argsort::new(gpu).record(encoder, &keys, &positions);
+        let shared = Argsort::new(gpu).record(encoder, &keys, &overlapping);
         assert_eq!(shared, Err(Error::SharedBuffer { written: "positions", other: "keys" }));
         assert!(matches!(
             Argsort::new(gpu).record(encoder, &keys, &destroyed),

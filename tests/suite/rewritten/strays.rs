@@ -300,10 +300,15 @@ fn no_variant_strays() {
     sweeps.iter().for_each(|sweep| sweep(gpu));
     // Loads of whole vectors must stop short of a buffer's end.
     without_guards(|| [sums::<f32, Sum>, statistics::<f32>].iter().for_each(|sweep| sweep(gpu)));
-    for seed in 0..60 {
-        let (route, rng) = (ROUTES[seed % 2], Rng::with_seed(seed as u64).fork());
-        FAMILIES[seed % 3](&mut Draw { gpu, route, rng, most: 20_000 });
-    }
+    let draw = |seed: usize| {
+        let (route, rng) = (ROUTES[seed / 4 % 2], Rng::with_seed(seed as u64).fork());
+        Draw { gpu, route, rng, most: 20_000 }
+    };
+    (0..80).for_each(|seed| FAMILIES[seed % 4](&mut draw(seed)));
+    (0..200).for_each(|seed| crate::blocks::random::check(&mut draw(seed)));
+    (0..100).for_each(|seed| crate::sums::sources::check(&mut draw(seed)));
+    let call = crate::tour::Call { gpu, way: crate::tour::Way::Recorded, len: 999 };
+    pollster::block_on(crate::tour::blocks::own_kernel(call)).unwrap();
 
     // Each way to rank digits: with none of the subgroups that the device has, and with others.
     let width = gpu.adapter_info().subgroup_max_size;

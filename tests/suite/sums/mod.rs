@@ -12,4 +12,5 @@ mod partial;
 mod properties;
 pub mod random;
 pub mod rules;
+pub mod sources;
 mod streaming;

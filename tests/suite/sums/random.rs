@@ -26,11 +26,15 @@ pub fn check(draw: &mut Draw) {
         of::<u32, Max>,
         count,
     ];
-    if draw.rng.bool() { draw.pick(&checks)(draw) } else { of_any_type(draw) }
+    match draw.rng.u8(..5) {
+        0 => super::sources::check(draw),
+        1 | 2 => draw.pick(&checks)(draw),
+        _ => of_any_type(draw),
+    }
 }
 
 /// A method, a number of targets, and the indices of so many rows, a few of them bad.
-fn scattering(draw: &mut Draw, width: usize) -> (Method, usize, Vec<u32>) {
+pub fn scattering(draw: &mut Draw, width: usize) -> (Method, usize, Vec<u32>) {
     let method = draw.pick(&[
         Method::Chosen,
         Method::Chosen,

@@ -4,7 +4,7 @@ mod compare;
 mod setting;
 pub mod validation;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 pub use compare::{assert_same_bits, digest};
@@ -98,6 +98,29 @@ pub fn without_guards(run: impl FnOnce()) {
     GUARD_LEN.set(usual);
 }
 
+thread_local!(static POOL: RefCell<Option<(wgpu::Buffer, u64)>> = const { RefCell::new(None) });
+
+const ARRAY_USAGE: Usages = Usages::STORAGE.union(Usages::COPY_SRC).union(Usages::COPY_DST);
+
+/// During `run`, [`Guarded`] arrays lie close together in one buffer, as a pooled allocator's do.
+pub fn in_one_buffer(gpu: &Context, run: impl FnOnce()) {
+    let usual = GUARD_LEN.replace(1);
+    POOL.set(Some((buffer(gpu, 1 << 24, ARRAY_USAGE), 0)));
+    run();
+    POOL.set(None);
+    GUARD_LEN.set(usual);
+}
+
+/// A buffer and an offset in it.
+fn room_for(gpu: &Context, bytes: u64) -> (wgpu::Buffer, u64) {
+    POOL.with_borrow_mut(|pool| match pool {
+        Some((pool, next)) if *next + bytes <= pool.size() => {
+            (pool.clone(), std::mem::replace(next, (*next + bytes).next_multiple_of(8)))
+        }
+        _ => (buffer(gpu, bytes, ARRAY_USAGE), 0),
+    })
+}
+
 /// An array at an awkward offset in a larger buffer, between guards that must stay as they are.
 pub struct Guarded<T> {
     gpu: Context,
@@ -115,11 +138,9 @@ impl<T: Element> Guarded<T> {
         let whole = [&guard, data, &guard].concat();
         let mut bytes = bytemuck::cast_slice::<T, u8>(&whole).to_vec();
         bytes.resize(bytes.len().next_multiple_of(4), 0);
-        // An upload would be padded to whole vectors.
-        let usage = Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST;
-        let buffer = buffer(gpu, bytes.len() as u64, usage);
-        gpu.queue().write_buffer(&buffer, 0, &bytes);
-        let whole = GpuArray::from_buffer(&buffer, 0, whole.len()).unwrap();
+        let (buffer, offset) = room_for(gpu, bytes.len() as u64);
+        gpu.queue().write_buffer(&buffer, offset, &bytes);
+        let whole = GpuArray::from_buffer(&buffer, offset, whole.len()).unwrap();
         let array = whole.slice(guard.len()..guard.len() + data.len()).unwrap();
         Self { gpu: gpu.clone(), whole, array }
     }

@@ -2,6 +2,7 @@
 //!
 //! The tests of devices and faults take this tour, and so does the browser.
 
+pub mod blocks;
 pub mod distribution;
 pub mod mishaps;
 mod order;
@@ -99,6 +100,15 @@ pub const STOPS: &[Stop] = {
         trim::clipped_groups,
         trim::segments::<f32, f32>,
         trim::segments::<f64, f32>,
+        blocks::prefix_sum,
+        blocks::compact::<u32>,
+        blocks::compact::<u8>,
+        blocks::gather::<f32>,
+        blocks::gather::<f16>,
+        blocks::offsets,
+        blocks::own_kernel,
+        blocks::sum_with_sources::<1>,
+        blocks::sum_with_sources::<8>,
     ]
 };
 
@@ -106,7 +116,7 @@ pub const STOPS: &[Stop] = {
 pub const LENGTHS: [usize; 3] = [27, 1000, 18_000];
 
 /// The digest of [`whole`], on every device and by every way.
-pub const DIGEST: u64 = 7_140_456_509_395_598_297;
+pub const DIGEST: u64 = 17_724_194_690_191_629_784;
 
 pub async fn whole(gpu: &Context, way: Way<'_>) -> u64 {
     let mut digests = Vec::new();

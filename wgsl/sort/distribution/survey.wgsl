@@ -1,17 +1,16 @@
 // The first workgroup looks at a few keys from random places, and finds their range. All empty what the next
 // kernels count in.
 
+//#import lib/counted
 //#import sort/distribution/parts/cursors
 //#import sort/distribution/parts/survey
 
 struct Params {
     order: u32,
     len: u32,
-    counted: u32,
 }
 
 var<storage, read> keys: array<Key>;
-var<storage, read> count: array<u32>;
 var<storage, read_write> survey: Survey;
 var<storage, read_write> table: array<u32>;
 var<storage, read_write> cursors: array<u32>;
@@ -57,8 +56,7 @@ fn range_of(half: u32, samples: u32) -> Shifted {
 fn kernel(group: u32, thread: u32) {
     hits[group * THREADS + thread] = 0u;
     if group != 0u { return; }
-    var len = params.len;
-    if params.counted != 0u { len = min(len, count[params.count_at]); }
+    let len = counted(params.len);
     var own: array<Key, ITEMS>;
     //#unroll
     for (var i = 0u; i < ITEMS; i++) {

@@ -8,7 +8,6 @@
 struct Params {
     len: u32,
     row_tiles: u32,
-    tiles: u32,
 }
 
 var<storage, read> keys: array<Key>;

@@ -1,6 +1,7 @@
 // Segments, and the runs of their values that one thread reduces.
 
-//#import sum/parts/values
+//#import lib/values
+//#import sum/parts/reducer
 
 struct Params {
     width: u32,

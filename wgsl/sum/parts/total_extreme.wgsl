@@ -19,10 +19,10 @@ fn value_of(key: vec2u, format: Format) -> vec2u {
     return select(raw, raw_nan(format), is_raw_nan(raw, format));
 }
 
-// Positions come in rising order.
 fn accumulate(total: ptr<function, Total>, value: Value, position: u32) {
     let key = extremity(value, params.value);
-    if !is_skipped(value) && ((*total)[2] == 0u || is_pair_below(vec2u((*total)[1], (*total)[0]), key)) {
+    let best = vec2u((*total)[1], (*total)[0]);
+    if !is_skipped(value) && (is_pair_below(best, key) || (all(best == key) && (*total)[2] < ~position)) {
         *total = Total(key.y, key.x, ~position);
     }
 }

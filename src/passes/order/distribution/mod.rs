@@ -90,18 +90,16 @@ impl Steps {
         let Self { sorting: Sorting { order, keys, lines, .. }, division, wide, .. } = *self;
         // The second split has no use for its counts yet.
         let hits = self.cursors[SECOND];
-        let count = if let Lines::Counted(count) = lines { Some(count) } else { None };
         self.dispatch(work, Kernel::Survey { wide }, division.parts)
             .bind("hits", hits)
             .bind("keys", keys)
-            .bind("count", count.unwrap_or(Region::EMPTY))
+            .counted_by(lines.count())
             .bind("table", self.table)
             .bind("cursors", self.cursors[FIRST])
             .bind("batches", self.batches)
             .bind("varying_digits", varying_digits)
             .set("order", order)
-            .set("len", keys.len())
-            .set("counted", count.is_some());
+            .set("len", keys.len());
         let groups = division.sample_groups();
         self.dispatch(work, Kernel::Sample { wide }, groups)
             .bind("keys", keys)
