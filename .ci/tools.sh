@@ -45,6 +45,29 @@ copy_as_repository() {
     git -C "$1" -c user.name=ci -c user.email= commit --quiet --message "The checkout"
 }
 
+# Packages the crate in one folder with no warning, and unpacks it as another. Usage: unpack_package FROM TO
+unpack_package() {
+    local said
+    rm -f "$CARGO_TARGET_DIR"/package/*.crate
+    said=$(cd "$1" && cargo package --locked --allow-dirty --no-verify 2>&1) || fail "$said"
+    [[ $said != *warning* ]] || fail "$said"
+    mkdir "$2"
+    tar -xf "$CARGO_TARGET_DIR"/package/*.crate -C "$2" --strip-components 1 --touch
+}
+
+# Runs .ci/consumer.rs as a crate of its own. It has the profiles and versions of the package in the folder
+# LIKE, and so reuses its builds. Usage: run_consumer FOLDER LIKE DEPENDENCY
+run_consumer() {
+    mkdir -p "$1/src"
+    cp .ci/consumer.rs "$1/src/main.rs"
+    cp "$2/Cargo.lock" "$1"
+    {
+        printf '%s\n' '[package]' 'name = "consumer"' 'edition = "2024"' '[dependencies]' "rankfold = { $3 }"
+        awk '/^\[/ { wanted = /^\[profile/ } wanted' "$2/Cargo.toml"
+    } >"$1/Cargo.toml"
+    cargo run --quiet --manifest-path "$1/Cargo.toml"
+}
+
 # Puts a Rust with the standard libraries of other targets first on PATH, with its own build folder.
 need_cross_rust() {
     need_conda rust rust=1.96.0 \

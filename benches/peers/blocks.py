@@ -1,4 +1,4 @@
-"""Gathering, offsets and sums along edges by PyTorch, with `int32` indices."""
+"""Gathering, offsets and sums along edges by PyTorch."""
 
 from typing import Any
 
@@ -15,8 +15,17 @@ def table(rows: int, width: int) -> Any:
 
 
 def gather(n: int, rows: int, width: int) -> float:
+    """By whichever of its ways is the fastest."""
     values, index = table(rows, width), below(n, rows)
-    return min(gpu_ms(lambda: values.index_select(0, index)), gpu_ms(lambda: values[index]))
+    spread = index.long().view(-1, *[1] * (values.dim() - 1)).expand(n, *values.shape[1:])
+    wide = index.long()
+    ways = [
+        lambda: values.index_select(0, index),
+        lambda: values.index_select(0, wide),
+        lambda: values[index],
+        lambda: values.gather(0, spread),
+    ]
+    return min(gpu_ms(way) for way in ways)
 
 
 def offsets(n: int, rows: int, width: int) -> float:

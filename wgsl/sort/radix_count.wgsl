@@ -26,14 +26,14 @@ fn tally(raw: Key, first: Key) -> Key {
 // There is a thread for each digit.
 fn kernel(block: u32, thread: u32) {
     if is_past_count(0u) { return; }
-    let blocks = blocks_in_use();
-    if block * blocks.tiles_each >= blocks.all_tiles || this_pass().only_moves { return; }
+    let start = block * tiles_a_block();
+    let end = min(start + tiles_a_block(), tiles_to_count());
+    if start >= end || this_pass().only_moves { return; }
     atomicStore(&counts[thread], 0u);
     if thread == 0u { atomicStore(&block_varying, 0u); }
     let first_key = ordered(keys[params.keys_at], params.order);
     var differing = Key();
-    let end = min((block + 1u) * blocks.tiles_each, blocks.all_tiles);
-    for (var index = block * blocks.tiles_each; index < end; index++) {
+    for (var index = start; index < end; index++) {
         let tile = locate(index);
         let first = params.keys_at + tile.start + thread;
         var own: array<Key, TILE / DIGITS>;
@@ -41,6 +41,12 @@ fn kernel(block: u32, thread: u32) {
             //#unroll
             for (var i = 0u; i < TILE / DIGITS; i++) {
                 own[i] = keys[first + i * DIGITS];
+            }
+        } else if tile.len != 0u {
+            // One load after another would keep every later kernel waiting for this tile.
+            //#unroll
+            for (var i = 0u; i < TILE / DIGITS; i++) {
+                own[i] = keys[first - thread + min(thread + i * DIGITS, tile.len - 1u)];
             }
         }
         workgroupBarrier();
@@ -52,8 +58,9 @@ fn kernel(block: u32, thread: u32) {
                 differing |= tally(own[i], first_key);
             }
         } else {
-            for (var at = 0u; at + thread < tile.len; at += DIGITS) {
-                differing |= tally(keys[first + at], first_key);
+            //#unroll
+            for (var i = 0u; i < TILE / DIGITS; i++) {
+                if thread + i * DIGITS < tile.len { differing |= tally(own[i], first_key); }
             }
         }
     }

@@ -12,8 +12,7 @@ var<workgroup> team_totals: array<vec4u, 16>;
 
 fn kernel(group: u32, thread: u32) {
     if is_past_count(0u) { return; }
-    let in_use = blocks_in_use();
-    let blocks = (in_use.all_tiles - 1u) / in_use.tiles_each + 1u;
+    let blocks = (tiles_to_count() - 1u) / tiles_a_block() + 1u;
     var counts: array<vec4u, RUN>;
     var total = vec4u();
     //#unroll

@@ -44,7 +44,7 @@ struct DigitCounts {
 
 // How often a digit occurs before each of four tiles.
 fn counted_before(tiles: vec4u, digit: u32) -> vec4u {
-    let blocks = tiles / blocks_in_use().tiles_each;
+    let blocks = tiles / tiles_a_block();
     var counted = vec4u();
     //#unroll
     for (var i = 0u; i < 4u; i++) {

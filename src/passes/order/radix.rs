@@ -61,13 +61,14 @@ impl Tiling {
 
     /// Gives what `wgsl/sort/parts/radix_lines.wgsl` declares.
     fn on_lines(self, work: &mut Work, kernel: SortKernel, groups: usize) -> &mut Dispatch {
-        let [_, blocks] = self.blocks(work);
+        let [block_tiles, blocks] = self.blocks(work);
         work.dispatch(kernel, groups)
             .bind("bounds", self.bounds)
             .set("line_kind", self.line_kind)
             .set("tiles", self.tiles)
             .set("tile_len", self.tile_len)
-            .set("blocks", blocks)
+            .set("block_tiles", block_tiles)
+            .set("most_spread", (blocks - 1) * self.tile_len)
     }
 
     fn dispatch(

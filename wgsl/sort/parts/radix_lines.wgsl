@@ -6,7 +6,8 @@ struct Params {
     line_kind: u32,
     tiles: u32,
     tile_len: u32,
-    blocks: u32,
+    block_tiles: u32,
+    most_spread: u32,
 }
 
 // The count, or the start, length and first tile of each tile's segment.
@@ -17,15 +18,14 @@ fn is_past_count(position: u32) -> bool {
     return params.line_kind == LINES_COUNTED && bounds[params.bounds_at] <= position;
 }
 
-// Tiles are counted in blocks. The sums are wanted after the last tile too, so the blocks hold one more.
-struct Blocks {
-    all_tiles: u32,
-    tiles_each: u32,
+// Tiles are counted in blocks. A count that is small enough gets a block for each tile.
+fn tiles_a_block() -> u32 {
+    return select(params.block_tiles, 1u, is_past_count(params.most_spread));
 }
 
-// A small count is spread over as many blocks as it can fill.
-fn blocks_in_use() -> Blocks {
+// The sums are wanted after the last tile too, so this is one more than hold keys.
+fn tiles_to_count() -> u32 {
     var tiles = params.tiles;
     if params.line_kind == LINES_COUNTED { tiles = min(tiles, (bounds[params.bounds_at] - 1u) / params.tile_len + 1u); }
-    return Blocks(tiles + 1u, tiles / params.blocks + 1u);
+    return tiles + 1u;
 }

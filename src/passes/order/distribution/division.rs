@@ -8,6 +8,8 @@ use crate::shader::sort::DIGITS;
 
 /// With no more bits than these, the radix sort makes as few trips through memory.
 const FEW_BITS: u32 = 24;
+/// A count is taken to be so many times below its capacity. A small one would pay for the dispatches of both sorts.
+const CAPACITY_A_COUNT: usize = 4;
 /// Where there are digits enough, a batch has room for so many buckets of the average length.
 const BUCKETS_A_BATCH: usize = 4;
 /// So many samples stand for the keys of a batch, but a long line has at least `FEWEST_SAMPLES`.
@@ -36,7 +38,9 @@ impl Division {
         let wide = sorting.order.is_wide();
         let shortest =
             if wide { tuning::SHORTEST_WIDE_DISTRIBUTED } else { tuning::SHORTEST_DISTRIBUTED };
-        if len < sorting.keys.len().max(profile.get(shortest)) || sorting.order.bits <= FEW_BITS {
+        let likely = if sorting.lines.count().is_some() { len / CAPACITY_A_COUNT } else { len };
+        let is_short = len < sorting.keys.len() || likely < profile.get(shortest);
+        if is_short || sorting.order.bits <= FEW_BITS {
             return None;
         }
         let moved = match sorting.payload {
