@@ -27,7 +27,8 @@ fn the_digest_with_the_adapters_limits_and_features() {
 #[test]
 fn the_digest_on_a_callers_device_with_default_limits_and_no_features() {
     let gpu = callers();
-    assert!(wgpu::Features::CORE_FEATURES_AND_LIMITS.contains(gpu.device().features()));
+    let mut features = gpu.device().features().iter_names();
+    assert!(features.all(|(name, _)| name == "CORE_FEATURES_AND_LIMITS"));
     assert_eq!(gpu.device().limits(), wgpu::Limits::default());
     assert_the_one_digest(&gpu);
 }

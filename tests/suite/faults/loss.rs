@@ -5,23 +5,23 @@ use std::sync::{Arc, mpsc};
 
 use pollster::block_on;
 use rankfold::unstable::{self, knobs};
-use rankfold::{Context, Error, Sort, wgpu};
+use rankfold::{Context, Error, Sort};
 
 use crate::support::{open, portable, portable_options, submit};
 use crate::tour::mishaps;
 
-fn destroy(gpu: &Context) {
-    gpu.device().destroy();
-}
-
-/// What wgpu does when a driver reports a reset.
-fn lose(gpu: &Context) {
-    gpu.device().as_core().unwrap().handle_hal_error(wgpu::hal::DeviceError::Lost);
-}
+const ENDS: &[fn(&Context)] = &[
+    |gpu| gpu.device().destroy(),
+    // What wgpu does when a driver reports a reset. Its version 30 has no way to ask for that.
+    #[cfg(not(wgpu30))]
+    |gpu| {
+        _ = gpu.device().as_core().unwrap().handle_hal_error(rankfold::wgpu::hal::DeviceError::Lost)
+    },
+];
 
 #[test]
 fn every_call_on_a_lost_or_destroyed_device_is_an_error() {
-    for end in [destroy, lose] {
+    for end in ENDS {
         let gpu = open(unstable::Options::default());
         let (sort, array) = (Sort::<u32>::new(&gpu), gpu.upload(&[3, 1, 2]).unwrap());
         sort.run(&mut [3, 1, 2]).unwrap();
@@ -43,7 +43,7 @@ fn every_call_on_a_lost_or_destroyed_device_is_an_error() {
 
 #[test]
 fn calls_under_way_end_with_an_error_when_the_device_goes() {
-    for end in [destroy, lose] {
+    for end in ENDS {
         let gpu = unstable::tuned(&open(portable_options()), &[(knobs::host::STAGING_KIB, 64)]);
         let sort = Sort::<u32>::new(&gpu).rows(4);
         let (sorted_once, news) = mpsc::channel();
