@@ -226,29 +226,17 @@ pub enum Error {
         reason: String,
     },
 
-    /// An index is negative, or too large for any target.
-    #[error("indices[{position}] is {index}, but an index must be at least 0 and below {targets}")]
+    /// An index is negative, or names no row. A reduction's own indices give
+    /// [`IndexPastEnd`](Self::IndexPastEnd) wherever they fit a `u32`.
+    #[error("{name}[{position}] is {index}, but must be at least 0 and below {rows}")]
     IndexOutOfRange {
+        /// The argument that holds the index.
+        name: &'static str,
         /// The lowest position of a bad index.
         position: usize,
         /// The index there.
         index: i128,
-        /// How many targets there are.
-        targets: usize,
-    },
-
-    /// An index names a row of values that does not exist.
-    #[error(
-        "{name}[{position}] is {index}, but must name one of the {rows} rows of `values`, from 0"
-    )]
-    NoSuchRow {
-        /// The argument that holds the index.
-        name: &'static str,
-        /// The lowest position of such an index.
-        position: usize,
-        /// The index there.
-        index: i128,
-        /// How many rows there are.
+        /// How many rows it could name.
         rows: usize,
     },
 

@@ -4,11 +4,11 @@ use std::error::Error as _;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use naga::valid::{ModuleInfo, ValidationFlags};
-use naga::{Module, ShaderStage, Span};
+use naga::{AddressSpace, Module, ShaderStage, Span};
 
 use super::entry::wrapped;
 use super::variable::{Space, Variable};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_at_most};
 use crate::gpu::{SLOT_BYTES, faults, layout_of, pipeline_of};
 
 pub(super) struct Compiled {
@@ -79,10 +79,19 @@ impl Compiled {
                 "a workgroup size must be `const`, not `override`",
             ));
         }
-        let mut variables = Vec::new();
-        for (handle, _) in module.global_variables.iter() {
-            variables.extend(Variable::of(wgsl, &module, handle, !uses[handle].is_empty())?);
+        let (mut variables, mut workgroup_bytes) = (Vec::new(), 0usize);
+        for (handle, global) in module.global_variables.iter() {
+            let is_used = !uses[handle].is_empty();
+            variables.extend(Variable::of(wgsl, &module, handle, is_used)?);
+            if is_used && global.space == AddressSpace::WorkGroup {
+                let bytes =
+                    module.types[global.ty].inner.size(module.to_ctx()).next_multiple_of(16);
+                workgroup_bytes = workgroup_bytes.saturating_add(bytes as usize);
+            }
         }
+        // Not every wgpu checks this.
+        let room = device.limits().max_compute_workgroup_storage_size as usize;
+        check_at_most("the workgroup memory in bytes", workgroup_bytes, room)?;
         let used = variables.iter().filter(|variable| variable.is_used);
         let names = Vec::from_iter(used.clone().map(|variable| variable.name.as_str()));
         let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(wrapped(

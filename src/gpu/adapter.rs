@@ -2,6 +2,7 @@
 
 use wgpu::{Backends, Features};
 
+use super::versions;
 use crate::error::{Error, Result, check_at_most};
 use crate::plan::Profile;
 
@@ -36,7 +37,7 @@ const KERNEL_FEATURES: Features = Features::SUBGROUP;
 const TIMING_FEATURES: Features =
     Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
 
-fn instance() -> wgpu::Instance {
+fn new_instance() -> wgpu::Instance {
     // OpenGL drivers have miscompiled plain loops, so that back end is used only when named.
     let descriptor = wgpu::InstanceDescriptor {
         backends: Backends::PRIMARY,
@@ -46,7 +47,7 @@ fn instance() -> wgpu::Instance {
 }
 
 pub(super) async fn list() -> Vec<wgpu::AdapterInfo> {
-    instance()
+    versions::instance(new_instance)
         .enumerate_adapters(Backends::all())
         .await
         .iter()
@@ -55,7 +56,7 @@ pub(super) async fn list() -> Vec<wgpu::AdapterInfo> {
 }
 
 async fn choose(position: Option<usize>) -> Result<wgpu::Adapter> {
-    let instance = instance();
+    let instance = versions::instance(new_instance);
     if let Some(position) = position {
         let mut adapters = instance.enumerate_adapters(Backends::all()).await;
         if let Some(last) = adapters.len().checked_sub(1) {

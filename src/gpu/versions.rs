@@ -7,6 +7,10 @@ pub(super) use v31::*;
 
 #[cfg(not(wgpu30))]
 mod v31 {
+    pub(crate) fn instance(new: fn() -> wgpu::Instance) -> wgpu::Instance {
+        new()
+    }
+
     /// `None` in a browser, and on a lost device.
     pub(crate) fn submit(
         queue: &wgpu::Queue,
@@ -39,6 +43,17 @@ mod v31 {
 
 #[cfg(wgpu30)]
 mod v30 {
+    /// Natively, a buffer is a number in its instance's table. Another instance would take it for one of its own.
+    pub(crate) fn instance(new: fn() -> wgpu::Instance) -> wgpu::Instance {
+        #[cfg(target_family = "wasm")]
+        return new();
+        #[cfg(not(target_family = "wasm"))]
+        {
+            static SHARED: std::sync::OnceLock<wgpu::Instance> = std::sync::OnceLock::new();
+            SHARED.get_or_init(new).clone()
+        }
+    }
+
     pub(crate) fn submit(
         queue: &wgpu::Queue,
         commands: wgpu::CommandBuffer,
@@ -50,8 +65,8 @@ mod v30 {
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn is_lost(device: &wgpu::Device) -> bool {
         let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-        device
-            .create_sampler(&wgpu::SamplerDescriptor { anisotropy_clamp: 0, ..Default::default() });
+        let mistake = wgpu::SamplerDescriptor { anisotropy_clamp: 0, ..Default::default() };
+        drop(device.create_sampler(&mistake));
         pollster::block_on(scope.pop()).is_none()
     }
 

@@ -120,17 +120,17 @@ impl<'a> IndexSlice<'a> {
         Ok((count, first))
     }
 
-    /// [`refusal`](Self::refusal), for the argument `name`, whose indices pick among rows of values.
+    /// The error for the bad index at this position of the argument `name`.
     pub(crate) fn no_such_row(self, name: &'static str, position: usize, rows: usize) -> Error {
-        Error::NoSuchRow { name, position, index: self.exact_at(position), rows }
+        Error::IndexOutOfRange { name, position, index: self.exact_at(position), rows }
     }
 
-    /// The error for the bad index at this position.
+    /// The same for indices of targets.
     pub(crate) fn refusal(self, position: usize, targets: usize) -> Error {
         let index = self.exact_at(position);
         match index.try_into() {
             Ok(index) => Error::IndexPastEnd { position, index, targets },
-            Err(_) => Error::IndexOutOfRange { position, index, targets },
+            Err(_) => self.no_such_row("indices", position, targets),
         }
     }
 }

@@ -62,7 +62,8 @@ fn sums_convert_on_several_threads_in_bands_and_when_sparse() {
 #[test]
 fn an_error_gives_the_index_as_it_was() {
     let count = IndexCount::new(portable());
-    let out_of_range = |index| Error::IndexOutOfRange { position: 1, index, targets: 3 };
+    let out_of_range =
+        |index| Error::IndexOutOfRange { name: "indices", position: 1, index, rows: 3 };
     assert_eq!(count.run_by(&mut [0; 3], &[0, -1]), Err(out_of_range(-1)));
     let past_end = Error::IndexPastEnd { position: 1, index: 3, targets: 3 };
     assert_eq!(count.run_by(&mut [0; 3], &[0, 3usize]), Err(past_end));

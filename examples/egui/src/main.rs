@@ -69,9 +69,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let egui = pollster::block_on(RenderState::create(&config, &instance, None, options))?;
     let gpu = Context::from_device(egui.device.clone(), egui.queue.clone());
 
-    // Bands of color, with a white speck in every 37 pixels.
+    // Bands of color, with a white speck in every 24 pixels.
     let color = |at: usize| [(at / SIDE as usize / 16 * 16) as u8, 90, 200, 255];
-    let speckled = (0..PIXELS).flat_map(|at| if at % 37 == 0 { [255; 4] } else { color(at) });
+    let speckled = (0..PIXELS).flat_map(|at| if at % 24 == 5 { [255; 4] } else { color(at) });
     let noisy = gpu.upload(&Vec::from_iter(speckled))?;
     let (clean, shown) = (gpu.zeros(4 * PIXELS)?, gpu.zeros(4 * PIXELS)?);
     let sampled = TextureUsages::COPY_DST | TextureUsages::TEXTURE_BINDING;

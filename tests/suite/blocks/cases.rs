@@ -66,7 +66,7 @@ fn bad_input_is_named_and_changes_nothing() {
     let gather = Gather::<u16>::new(gpu);
     assert_eq!(
         gather.run_into(&[1, 2], &[1, -1i64], &mut results),
-        Err(Error::NoSuchRow { name: "indices", position: 1, index: -1, rows: 2 })
+        Err(Error::IndexOutOfRange { name: "indices", position: 1, index: -1, rows: 2 })
     );
     assert_eq!(results, [7; 2]);
     assert_eq!(gather.clone().skip_bad().run(&[1, 2], &[2usize, 1]), Ok(vec![0, 2]));

@@ -2,7 +2,7 @@
 
 use rankfold::{Argsort, Error, GpuArray, Sort, wgpu};
 
-use crate::support::{buffer, callers, portable, submit};
+use crate::support::{buffer, native, portable, submit};
 
 #[track_caller]
 pub fn assert_says<T>(outcome: Result<T, Error>, parts: &[&str]) {
@@ -42,7 +42,7 @@ fn a_message_names_the_cause() {
 
 #[test]
 fn an_array_of_another_context_is_named() {
-    let (gpu, foreign) = (portable(), callers().zeros::<u32>(3).unwrap());
+    let (gpu, foreign) = (portable(), native().zeros::<u32>(3).unwrap());
     let (own, cause) = (gpu.zeros(3).unwrap(), "belongs to another context's device");
     let argsort =
         |keys, positions| submit(gpu, |encoder| Argsort::new(gpu).record(encoder, keys, positions));

@@ -4,7 +4,7 @@ use rankfold::{Error, Kernel, KernelCall, Result};
 
 use super::{X, wgsl};
 use crate::faults::assert_says;
-use crate::support::{callers, portable, submit, wait};
+use crate::support::{native, portable, submit, wait};
 
 #[test]
 fn wgsl_that_does_not_compile_is_placed() {
@@ -65,7 +65,7 @@ fn a_wrong_name_type_size_or_access_is_named_with_its_line() -> Result<()> {
     let kernel = Kernel::new(gpu, &source)?;
     let (x, y, list) = (gpu.zeros::<u32>(128)?, gpu.upload(&[2.0f32; 4])?, gpu.upload(&[1u32; 8])?);
     let right = || kernel.bind("x", &x).bind("y", &y).uniform("scale", &3.0f32).bind("list", &list);
-    let (destroyed, foreign) = (gpu.zeros::<u32>(1)?, callers().zeros::<u32>(1)?);
+    let (destroyed, foreign) = (gpu.zeros::<u32>(1)?, native().zeros::<u32>(1)?);
     destroyed.buffer().destroy();
     let mistakes: [(KernelCall, &[&str]); 18] = [
         (right().bind("z", &x), &["`z`", r#"["x", "y", "scale", "list"]"#]),

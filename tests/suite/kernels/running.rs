@@ -28,7 +28,9 @@ fn an_arrays_length_is_its_own_by_every_route() -> Result<()> {
         compilation_options: Default::default(),
         cache: None,
     });
-    for resource in [whole.buffer().as_entire_binding(), part.binding()?] {
+    // wgpu 30 adds a word to the whole of any buffer that may hold vertices.
+    let entire = if cfg!(wgpu30) { whole.binding()? } else { whole.buffer().as_entire_binding() };
+    for resource in [entire, part.binding()?] {
         let (layout, entries) =
             (&pipeline.get_bind_group_layout(0), &[wgpu::BindGroupEntry { binding: 0, resource }]);
         let group =

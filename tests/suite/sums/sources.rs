@@ -114,7 +114,7 @@ fn a_bad_source_is_named_and_changes_nothing() {
     let (sum, mut sums) = (IndexSum::<i32>::new(portable()).with_sources(), [7; 2]);
     assert_eq!(
         sum.run(&mut sums, &[0, 1, 9], &[0, -1, 0], &[5]),
-        Err(Error::NoSuchRow { name: "sources", position: 1, index: -1, rows: 1 })
+        Err(Error::IndexOutOfRange { name: "sources", position: 1, index: -1, rows: 1 })
     );
     assert_eq!(
         sum.run(&mut sums, &[0, 9, 1], &[0, 0, 3], &[5]),
