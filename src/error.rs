@@ -125,9 +125,9 @@ pub enum Error {
         dimensions: usize,
     },
 
-    /// An index names a target that does not exist.
+    /// An index names a target that does not exist, or for a gather, a row.
     #[error(
-        "indices[{position}] is {index}, but an index must be below the number of targets, {targets}"
+        "indices[{position}] is {index}, but an index must be below the number of targets or rows, {targets}"
     )]
     IndexPastEnd {
         /// The lowest position of such an index.
@@ -226,8 +226,7 @@ pub enum Error {
         reason: String,
     },
 
-    /// An index is negative, or names no row. A reduction's own indices give
-    /// [`IndexPastEnd`](Self::IndexPastEnd) wherever they fit a `u32`.
+    /// An index is negative, or passes a `u32`; or a source names no row of values.
     #[error("{name}[{position}] is {index}, but must be at least 0 and below {rows}")]
     IndexOutOfRange {
         /// The argument that holds the index.
@@ -259,10 +258,12 @@ pub enum Error {
     },
 
     /// An array or a uniform does not suit its variable in the caller's WGSL, or is missing.
-    #[error("cannot bind {name}: {reason}")]
+    #[error("cannot bind `{name}`{}: {reason}", line.map_or(String::new(), |it| format!(" (line {it})")))]
     BadBinding {
-        /// The variable, with the line that declares it.
+        /// The variable, or `array` from [`GpuArray::binding`](crate::GpuArray::binding).
         name: String,
+        /// The line that declares it, if any does.
+        line: Option<u32>,
         /// The cause.
         reason: String,
     },

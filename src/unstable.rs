@@ -130,3 +130,9 @@ impl Variant {
         Ok(format!("{}{}", source.target_prefix(), source.wgsl()?))
     }
 }
+
+/// The module that runs an entry point of a caller's WGSL, at WebGPU's default limits.
+pub fn callers_module(wgsl: &str, entry: &str) -> Result<naga::Module> {
+    let (features, limits) = Default::default();
+    crate::custom::source::read(wgsl, Some(entry), features, &limits).map(|(_, module)| module)
+}

@@ -93,7 +93,7 @@ impl<T: Element> Gather<T> {
             job.submit(Part::whole(indices.len())).await?;
             let skipped = job.skipped().await?;
             if let Some(position) = skipped.first.filter(|_| !self.skips_bad) {
-                return Err(indices.no_such_row("indices", position, rows));
+                return Err(indices.refusal(position, rows));
             }
             job.download("results", results).await?;
             job.finish().await.map(|()| skipped)

@@ -1,11 +1,13 @@
 //! What a caller's kernel can be given.
 
-use std::any::TypeId;
+use std::any::type_name;
 
 use bytemuck::{NoUninit, cast_slice, cast_slice_mut};
 
 use crate::element::{Element, Format};
+use crate::error::{Error, Result};
 use crate::gpu::{GpuArray, RawArray};
+use crate::host::IndexType;
 
 /// An array for [`KernelCall::bind`](crate::KernelCall::bind): a `&GpuArray<T>`, or a `&` or `&mut` to a
 /// slice, an array or a `Vec` of `T`. This trait is sealed.
@@ -18,7 +20,7 @@ pub(super) trait Binds<'a> {
 
 pub(super) enum Argument<'a> {
     Array(Format, Data<'a>),
-    /// The type is known of a number or a vector.
+    /// The type is known of numbers and arrays of them.
     Uniform(Option<Format>, Vec<u8>),
 }
 
@@ -71,40 +73,44 @@ bindable! {
 impl Argument<'_> {
     /// A literal such as `2` would otherwise pass for an `f32`.
     pub(super) fn uniform<U: NoUninit>(value: &U) -> Self {
-        fn holds<U: 'static, T: Element>() -> Option<Format> {
-            let vectors = [TypeId::of::<[T; 2]>(), TypeId::of::<[T; 3]>(), TypeId::of::<[T; 4]>()];
-            let own = TypeId::of::<U>();
-            (own == TypeId::of::<T>() || vectors.contains(&own)).then_some(Format::of::<T>())
-        }
-        let literals = [holds::<U, u32>(), holds::<U, i32>(), holds::<U, f32>(), holds::<U, f64>()];
-        Self::Uniform(literals.into_iter().flatten().next(), bytemuck::bytes_of(value).into())
+        let innermost = type_name::<U>().trim_start_matches('[').split(';').next();
+        let literals = [Format::U32, Format::of::<i32>(), Format::F32, Format::F64];
+        let format = literals.into_iter().find(|it| innermost == Some(&it.to_string()));
+        Self::Uniform(format, bytemuck::bytes_of(value).into())
     }
 }
 
-/// How many threads a [`Kernel`](crate::Kernel) runs: a `usize`, or two or three of them for x, y and z.
+/// How many threads a [`Kernel`](crate::Kernel) runs: an integer, or an array of two or three for x, y and z.
 /// This trait is sealed.
 ///
-/// Each is rounded up to whole workgroups, so a kernel must check its index. There may be any number of
-/// workgroups along an axis, and 65,535² in all.
+/// Exactly so many run, unless the kernel has a barrier or takes a built-in value other than
+/// `global_invocation_id`. Such a kernel gets whole workgroups, and must check its index. There may be any
+/// number of workgroups along an axis, and 65,535² in all.
 #[allow(private_bounds)]
 pub trait Threads: Sides {}
 
 pub(super) trait Sides {
-    fn sides(self) -> [usize; 3];
+    fn sides(self) -> Result<[usize; 3]>;
 }
 
-impl Threads for usize {}
-impl Threads for [usize; 2] {}
-impl Threads for [usize; 3] {}
+impl<I: IndexType> Threads for I {}
+impl<I: IndexType> Threads for [I; 2] {}
+impl<I: IndexType> Threads for [I; 3] {}
 
-impl Sides for usize {
-    fn sides(self) -> [usize; 3] {
-        [self, 1, 1]
+impl<I: IndexType> Sides for I {
+    fn sides(self) -> Result<[usize; 3]> {
+        [self].sides()
     }
 }
 
-impl<const N: usize> Sides for [usize; N] {
-    fn sides(self) -> [usize; 3] {
-        std::array::from_fn(|axis| self.get(axis).copied().unwrap_or(1))
+impl<I: IndexType, const N: usize> Sides for [I; N] {
+    fn sides(self) -> Result<[usize; 3]> {
+        let mut sides = [1; 3];
+        for (side, threads) in sides.iter_mut().zip(self.map(I::exact_index)) {
+            let refusal =
+                |_| Error::invalid("the number of threads", threads, "from 0 to 2^32 - 1");
+            *side = u32::try_from(threads).map_err(refusal)? as usize;
+        }
+        Ok(sides)
     }
 }

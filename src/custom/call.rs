@@ -39,7 +39,7 @@ impl<'a> KernelCall<'a> {
     }
 
     /// Runs only `count[0]` of the threads along x, or all if there are fewer. `count` must have one
-    /// element, which the GPU reads when the work runs. Bind it too, to check the index against it.
+    /// element, which the GPU reads when the work runs. See [`Threads`] for what is rounded up.
     pub fn count_from(self, count: &GpuArray<u32>) -> Self {
         Self { count: Some(count.clone()), ..self }
     }
@@ -57,7 +57,7 @@ impl<'a> KernelCall<'a> {
         threads: impl Threads,
     ) -> Result<()> {
         let matched = self.matched()?;
-        let commands = self.kernel.commands(&matched, threads.sides(), self.count.as_ref())?;
+        let commands = self.kernel.commands(&matched, threads.sides()?, self.count.as_ref())?;
         commands.encode(&self.kernel.gpu, encoder);
         Ok(())
     }
@@ -70,7 +70,7 @@ impl<'a> KernelCall<'a> {
 
     /// [`run`](Self::run), without blocking. Dropping the future leaves all the slices written, or none.
     pub async fn run_async(mut self, threads: impl Threads) -> Result<()> {
-        let (mut matched, mut replacements) = (self.matched()?, Vec::new());
+        let (mut matched, threads, mut replacements) = (self.matched()?, threads.sides()?, vec![]);
         let mut job = Call::new(&self.kernel.gpu, |_: &mut Work| Ok(())).start().await?;
         for (_, argument) in &mut matched {
             let Argument::Array(_, data) = argument else { continue };
@@ -83,17 +83,17 @@ impl<'a> KernelCall<'a> {
                 replacements.push((array, bytes));
             }
         }
-        let commands = || self.kernel.commands(&matched, threads.sides(), self.count.as_ref());
+        let commands = || self.kernel.commands(&matched, threads, self.count.as_ref());
         job.submit_after(commands, Part::whole(1)).await?;
         overwrite(job, replacements).await
     }
 
     fn matched(&mut self) -> Result<Matched<'a>> {
-        let variables = &self.kernel.compiled.variables;
+        let variables = &self.kernel.compiled.entry.variables;
         let names = Vec::from_iter(variables.iter().map(|variable| variable.name.as_str()));
         if let Some((name, _)) = self.arguments.iter().find(|(name, _)| !names.contains(name)) {
             let reason = format!("the WGSL's arrays and uniforms are {names:?}");
-            return Err(Error::BadBinding { name: format!("`{name}`"), reason });
+            return Err(Error::BadBinding { name: name.to_string(), line: None, reason });
         }
         let mut matched = Vec::new();
         for variable in variables {

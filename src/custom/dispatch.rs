@@ -1,7 +1,7 @@
 //! The commands of one call of a caller's kernel.
 
 use super::arguments::{Argument, Data};
-use super::grid::{WORDS, grid_words};
+use super::grid::{GROUPS_AT, WORDS, grid_words};
 use super::variable::Variable;
 use super::{Kernel, plan_grid};
 use crate::call::Call;
@@ -37,14 +37,14 @@ impl Kernel {
         count: Option<&GpuArray<u32>>,
     ) -> Result<Commands> {
         let Self { gpu, compiled, grid } = self;
-        let mut words = Vec::from(grid_words(threads, compiled.group)?);
-        let groups = words[WORDS - 1] as usize;
+        let mut words = Vec::from(grid_words(threads, compiled.entry.group)?);
+        let groups = words[GROUPS_AT] as usize;
         if groups == 0 {
             return Ok(Commands::default());
         }
         let places = matched.iter().map(|(variable, it)| self.place(variable, it, &mut words));
         let places = places.collect::<Result<Vec<_>>>()?;
-        let plan = |work: &mut Work| plan_grid(work, threads, compiled.group);
+        let plan = |work: &mut Work| plan_grid(work, threads, compiled.entry.group);
         let sizing = match count {
             Some(count) => {
                 Call::new(gpu, plan).with("count", count).with("grid", grid).commands()?

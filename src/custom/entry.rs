@@ -11,13 +11,15 @@ const GRID: &str = "rankfold_grid";
 const BODY: &str = "rankfold_body";
 
 /// The WGSL that goes after the caller's. It calls an empty function, in place of theirs.
-fn wrapper(module: &Module, entry: &EntryPoint) -> String {
-    let mut passed_on = BTreeSet::new();
+fn wrapper(module: &Module, entry: &EntryPoint, has_barrier: bool) -> String {
+    // A kernel that knows nothing of workgroups cannot tell that the last is cut short.
+    let (mut passed_on, mut knows_groups) = (BTreeSet::new(), has_barrier);
     let mut value_of = |binding: &Option<Binding>| {
         let Some(Binding::BuiltIn(built_in)) = *binding else { return String::new() };
         let name = built_in.try_to_wgsl().unwrap_or_default();
+        knows_groups |= built_in != BuiltIn::GlobalInvocationId;
         match built_in {
-            BuiltIn::GlobalInvocationId => "rankfold_group * rankfold_size + rankfold_local".into(),
+            BuiltIn::GlobalInvocationId => "rankfold_id".into(),
             BuiltIn::LocalInvocationId => "rankfold_local".into(),
             BuiltIn::WorkGroupId => "rankfold_group".into(),
             BuiltIn::NumWorkGroups => "rankfold_sides".into(),
@@ -40,9 +42,11 @@ fn wrapper(module: &Module, entry: &EntryPoint) -> String {
         };
     }
     let ([x, y, z], passed_on) = (entry.workgroup_size, String::from_iter(passed_on));
+    let guard =
+        if knows_groups { "" } else { "if any(rankfold_id >= rankfold_grid.threads) { return; }" };
     format!(
         "
-struct rankfold_Grid {{ launched: vec4<u32>, sides: vec3<u32>, groups: u32 }}
+struct rankfold_Grid {{ launched: vec3<u32>, groups: u32, sides: vec3<u32>, threads: vec3<u32> }}
 @group(0) @binding(0) var<uniform> {GRID}: rankfold_Grid;
 
 fn {BODY}({parameters}) {{}}
@@ -55,13 +59,14 @@ fn rankfold_main(
 ) {{
     let rankfold_at = rankfold_folded.y * {GRID}.launched.x + rankfold_folded.x;
     if rankfold_at >= {GRID}.groups {{ return; }}
-    let rankfold_size = vec3({x}u, {y}u, {z}u);
     let rankfold_sides = {GRID}.sides;
     var rankfold_group = vec3(rankfold_at, 0u, 0u);
     if rankfold_at >= rankfold_sides.x {{
         let row = rankfold_at / rankfold_sides.x;
         rankfold_group = vec3(rankfold_at % rankfold_sides.x, row % rankfold_sides.y, row / rankfold_sides.y);
     }}
+    let rankfold_id = rankfold_group * vec3({x}u, {y}u, {z}u) + rankfold_local;
+    {guard}
     {BODY}({values});
 }}"
     )
@@ -72,13 +77,20 @@ pub(super) fn wrapped(
     wgsl: &str,
     own: &Module,
     entry: &EntryPoint,
+    has_barrier: bool,
     bound: &[&str],
 ) -> Result<Module> {
-    let mut module = naga::front::wgsl::parse_str(&format!("{wgsl}{}", wrapper(own, entry)))
-        .map_err(|error| {
-            let allowed = "free of names that begin with `rankfold_`";
-            Error::invalid("the WGSL", format!("at odds with ours ({})", error.message()), allowed)
-        })?;
+    let mut module =
+        naga::front::wgsl::parse_str(&format!("{wgsl}{}", wrapper(own, entry, has_barrier)))
+            .map_err(|error| {
+                let allowed =
+                    "free of names that begin with `rankfold_` or hide `vec3`, `u32` or `any`";
+                Error::invalid(
+                    "the WGSL",
+                    format!("at odds with ours ({})", error.message()),
+                    allowed,
+                )
+            })?;
     let mut entries = std::mem::take(&mut module.entry_points);
     module.entry_points.extend(entries.pop());
     let theirs = entries.into_iter().find(|parsed| parsed.name == entry.name);

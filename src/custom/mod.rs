@@ -6,6 +6,7 @@ mod compiled;
 mod dispatch;
 mod entry;
 mod grid;
+pub(crate) mod source;
 mod variable;
 
 use std::fmt;
@@ -113,6 +114,9 @@ impl Kernel {
 
 impl fmt::Debug for Kernel {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Kernel").field("entry", &self.compiled.name).finish_non_exhaustive()
+        formatter
+            .debug_struct("Kernel")
+            .field("entry", &self.compiled.entry.name)
+            .finish_non_exhaustive()
     }
 }

@@ -3,7 +3,7 @@
 use naga::common::wgsl::TypeContext;
 use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, StorageAccess, Type, TypeInner};
 
-use super::compiled::refusal;
+use super::source::refusal;
 use crate::element::{Format, Kind};
 use crate::error::{Error, Result};
 
@@ -98,39 +98,41 @@ impl Variable {
     }
 
     pub(super) fn refusal(&self, reason: impl Into<String>) -> Error {
-        let name = format!("`{}: {}` (line {})", self.name, self.type_name, self.line);
-        Error::BadBinding { name, reason: reason.into() }
+        Error::BadBinding { name: self.name.clone(), line: Some(self.line), reason: reason.into() }
     }
 
     pub(super) fn check_array(&self, format: Format, bytes: u64) -> Result<()> {
         let (&Self { size, last: [start, stride], .. }, len) = (self, bytes / format.bytes as u64);
+        let type_name = &self.type_name;
         let wrong_size =
             |rule| format!("the array's {len} `{format}` take {bytes} bytes, but {rule}");
         Err(self.refusal(if self.space == Space::Uniform {
             "it is a uniform, so give it with `uniform`".into()
         } else if !self.numbers.contains(&format) {
-            format!("the array holds `{format}`; `GpuArray::cast` reads its bits as another type")
+            format!("it is `{type_name}`, but the array holds `{format}`; cast that if its bits are meant")
         } else if !self.is_open && bytes != size {
-            wrong_size(format!("the type takes {size}"))
+            wrong_size(format!("`{type_name}` takes {size}"))
         } else if self.is_open && bytes > 0 && bytes < size {
-            wrong_size(format!("the type takes at least {size}"))
+            wrong_size(format!("`{type_name}` takes at least {size}"))
         } else if self.is_open && bytes > 0 && !(bytes - start).is_multiple_of(stride) {
-            wrong_size(format!("WGSL lays its elements {stride} bytes apart, from byte {start}"))
+            wrong_size(format!("the elements of `{type_name}` lie {stride} bytes apart, from byte {start}"))
         } else {
             return Ok(());
         }))
     }
 
-    /// `format` is known of a number or a vector. Padding at the end may be left out.
+    /// `format` is known of numbers and arrays of them. Padding at the end may be left out.
     pub(super) fn check_uniform(&self, format: Option<Format>, bytes: u64) -> Result<()> {
-        let least = self.last[0] + self.last[1];
+        let (least, type_name) = (self.last[0] + self.last[1], &self.type_name);
         Err(self.refusal(if self.space != Space::Uniform {
             "it is a storage array, so give it with `bind`".into()
         } else if let Some(format) = format.filter(|format| !self.numbers.contains(format)) {
-            format!("the value is of `{format}`")
+            format!("it is `{type_name}`, but the value holds `{format}`")
         } else if !(least..=self.size).contains(&bytes) {
             let size = self.size;
-            format!("the value has {bytes} bytes, but the type has {size}, with WGSL's padding")
+            format!(
+                "the value has {bytes} bytes, but `{type_name}` has {size}, with WGSL's padding"
+            )
         } else {
             return Ok(());
         }))

@@ -161,11 +161,15 @@ impl<T: Element> GpuArray<T> {
         Ok(Self::within(self.raw.buffer.clone(), offset, end - start))
     }
 
-    /// The same bytes as elements of another type, which must divide their offset and their length.
+    /// The same bytes as elements of another type, which must divide their offset and their length. All of an
+    /// array from `zeros` or `upload` is padded to a whole word for it.
     ///
     /// WGSL lacks most types, so a [`Kernel`](crate::Kernel) takes those as `u32`, lowest bits first.
     pub fn cast<U: Element>(&self) -> Result<GpuArray<U>> {
-        let (raw, alignment) = (self.raw.clone(), size_of::<U>() as u64);
+        let (mut raw, alignment) = (self.raw.clone(), size_of::<U>() as u64);
+        if self.padded {
+            raw.bytes = raw.bytes.next_multiple_of(alignment.min(4));
+        }
         let ends = [raw.offset, raw.offset + raw.bytes];
         match ends.into_iter().find(|end| !end.is_multiple_of(alignment)) {
             Some(offset) => Err(Error::Misaligned { offset, alignment }),
@@ -177,7 +181,7 @@ impl<T: Element> GpuArray<T> {
     ///
     /// They must not be empty, must start at a multiple of 256 bytes, and must fill whole 32-bit words.
     pub fn binding(&self) -> Result<wgpu::BindingResource<'_>> {
-        let refusal = |reason| Error::BadBinding { name: "the array".into(), reason };
+        let refusal = |reason| Error::BadBinding { name: "array".into(), line: None, reason };
         self.raw.exact_span(SLOT_BYTES).map(Span::resource).map_err(refusal)
     }
 

@@ -125,7 +125,7 @@ impl<'a> IndexSlice<'a> {
         Error::IndexOutOfRange { name, position, index: self.exact_at(position), rows }
     }
 
-    /// The same for indices of targets.
+    /// The same for the argument `indices`.
     pub(crate) fn refusal(self, position: usize, targets: usize) -> Error {
         let index = self.exact_at(position);
         match index.try_into() {

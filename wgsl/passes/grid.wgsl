@@ -3,11 +3,10 @@
 //#import lib/counted
 
 struct Params {
-    threads: u32,
-    group_threads: u32,
-    // The workgroups along y and z.
-    height: u32,
-    depth: u32,
+    // At the count's capacity.
+    sides: vec4u,
+    threads: vec4u,
+    group_width: u32,
 }
 
 var<storage, read_write> grid: array<vec4u>;
@@ -18,9 +17,11 @@ fn parts(whole: u32, part: u32) -> u32 {
 
 fn kernel(group: u32, thread: u32) {
     if thread != 0u { return; }
-    let width = parts(counted(params.threads), params.group_threads);
-    let groups = width * params.height * params.depth;
+    let threads = counted(params.threads.x);
+    let width = parts(threads, params.group_width);
+    let groups = width * params.sides.y * params.sides.z;
     let rows = max(parts(groups, MAX_GRID_SIDE), 1u);
-    grid[0] = vec4u(parts(groups, rows), rows, 1u, 0u);
-    grid[1] = vec4u(width, params.height, params.depth, groups);
+    grid[0] = vec4u(parts(groups, rows), rows, 1u, groups);
+    grid[1] = vec4u(width, params.sides.yzw);
+    grid[2] = vec4u(threads, params.threads.yzw);
 }

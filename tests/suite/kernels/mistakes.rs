@@ -28,11 +28,16 @@ fn wgsl_that_does_not_compile_is_placed() {
 fn what_the_device_or_the_choice_of_an_entry_point_rules_out_is_named() {
     let new = |source: &str| Kernel::new(portable(), source);
     let two = "@compute @workgroup_size(1) fn a() {} @compute @workgroup_size(1) fn b() {}";
-    assert_says(new(""), &["`@compute`", "[]"]);
+    assert_says(new(""), &["`@compute` functions is 0"]);
     assert_says(new(two), &[r#"["a", "b"]"#, "with_entry"]);
     assert_says(Kernel::with_entry(portable(), two, "c"), &[r#""c""#, r#"["a", "b"]"#]);
     assert_says(new("@compute @workgroup_size(512) fn main() {}"), &["512"]);
-    assert_says(new(&(wgsl(&[X], "x[0] = N;") + "override N: u32;")), &["N"]);
+    assert_says(new(&(wgsl(&[X], "x[0] = N;") + "override N: u32;")), &["line 5", "a default"]);
+    assert_says(new("\n@compute @workgroup_size(0) fn main() {}"), &["line 2"]);
+    assert_says(
+        new(&wgsl(&[X, "<uniform> u: array<vec4u, 5000>"], "x[0] = u[0].x;")),
+        &["`u` is 80000"],
+    );
     assert_says(
         new(&(wgsl(&[X], "x[0] = w[1];") + "var<workgroup> w: array<u32, 9000>;")),
         &["16384"],
@@ -69,11 +74,11 @@ fn a_wrong_name_type_size_or_access_is_named_with_its_line() -> Result<()> {
     destroyed.buffer().destroy();
     let mistakes: [(KernelCall, &[&str]); 18] = [
         (right().bind("z", &x), &["`z`", r#"["x", "y", "scale", "list"]"#]),
-        (kernel.bind("x", &x), &["`y: array<vec3<f32>>` (line 2)", "nothing is given"]),
-        (right().bind("x", &y), &["`x: array<u32>` (line 1)", "holds `f32`"]),
+        (kernel.bind("x", &x), &["`y` (line 2)", "nothing is given"]),
+        (right().bind("x", &y), &["`x` (line 1)", "`array<u32>`", "holds `f32`"]),
         (right().bind("scale", &y), &["(line 3)", "with `uniform`"]),
         (right().uniform("x", &1u32), &["(line 1)", "with `bind`"]),
-        (right().uniform("scale", &3), &["`scale: f32`", "`i32`"]),
+        (right().uniform("scale", &[[3]]), &["`f32`", "`i32`"]),
         (right().uniform("scale", &[3.0f32; 2]), &["has 8 bytes", "has 4"]),
         (right().bind("y", &gpu.zeros::<f32>(6)?), &["24 bytes", "16 bytes apart"]),
         (right().bind("list", &list.slice(..5)?), &["20 bytes", "at least 32"]),
@@ -93,6 +98,7 @@ fn a_wrong_name_type_size_or_access_is_named_with_its_line() -> Result<()> {
     submit(gpu, |encoder| {
         mistakes.into_iter().for_each(|(call, parts)| assert_says(call.record(encoder, 1), parts));
         assert_says(right().record(encoder, usize::MAX), &["number of threads"]);
+        assert_says(right().record(encoder, [1, -1]), &["number of threads is -1"]);
         assert_says(right().record(encoder, [1 << 30; 2]), &["number of workgroups"]);
         right().bind("x", &x.slice(..0)?).record(encoder, 0)?;
         right().record(encoder, 1)

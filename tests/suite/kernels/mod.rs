@@ -1,7 +1,7 @@
 //! Kernels in the caller's own WGSL.
 
 mod mistakes;
-mod running;
+pub mod running;
 
 /// WGSL with these declarations, each at its own binding and on its own line, and this body.
 fn wgsl(declarations: &[&str], body: &str) -> String {

@@ -48,7 +48,7 @@ fn an_arrays_length_is_its_own_by_every_route() -> Result<()> {
 }
 
 /// Each workgroup counts its visit, and the last thread of all tells what it sees.
-const VISITS: &str = "
+pub const VISITS: &str = "
 struct Ids {
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
@@ -84,6 +84,19 @@ fn every_workgroup_runs_once_in_the_callers_own_grid_however_many_there_are() ->
         assert!(visits == [vec![1; groups], vec![0; 9]].concat(), "{threads:?} {count:?}");
         let ends = [2 * sides[0], 2 * sides[1], sides[2]].map(|end| end.max(1) as u32 - 1);
         assert_eq!(last, if groups > 0 { ends } else { [0; 3] });
+    }
+    Ok(())
+}
+
+#[test]
+fn exactly_the_threads_asked_for_run_unless_the_kernel_could_tell() -> Result<()> {
+    let (gpu, five) = (portable(), portable().upload(&[5])?);
+    let waiting = wgsl(&[X], "wait(); x[id.x] = 1u;") + "fn wait() { storageBarrier(); }";
+    for (source, expected) in [(wgsl(&[X], "x[id.x] = 1u;"), 5), (waiting, 64)] {
+        let (kernel, mut given, mut counted) = (Kernel::new(gpu, &source)?, [0u32; 99], [0u32; 99]);
+        kernel.bind("x", &mut given).run(5u32)?;
+        kernel.bind("x", &mut counted).count_from(&five).run(99usize)?;
+        assert_eq!([given, counted].map(|ran| ran.iter().sum::<u32>()), [expected; 2]);
     }
     Ok(())
 }
@@ -147,6 +160,7 @@ fn one_source_may_hold_several_entry_points_and_what_only_others_use() -> Result
     let copy = wait(Kernel::with_entry_async(gpu, source, "copy"))?;
     copy.bind("x", &x.cast::<u32>()?).bind("y", &[7u32]).run(1)?;
     assert_eq!(gpu.read(&x)?, [7 << 32 | 2]);
+    assert_eq!(gpu.read(&gpu.upload(&[1u8; 5])?.cast::<u32>()?)?, [0x0101_0101, 1]);
     Ok(())
 }
 

@@ -29,7 +29,7 @@ fn a_bad_index_is_named_and_nothing_is_written() {
     }
     assert_eq!(
         expected.to_string(),
-        "indices[1] is 3, but an index must be below the number of targets, 3"
+        "indices[1] is 3, but an index must be below the number of targets or rows, 3"
     );
 
     let mut many = vec![5.0; 100_000];

@@ -110,7 +110,7 @@ pub async fn sum_with_sources<const WIDTH: usize>(call: Call<'_>) -> Result<u64>
 }
 
 /// Each workgroup's values, last first, and scaled.
-const REVERSE: &str = "
+pub const REVERSE: &str = "
 @group(0) @binding(0) var<storage, read_write> values: array<u32>;
 @group(0) @binding(1) var<uniform> scale: u32;
 var<workgroup> held: array<u32, 9>;

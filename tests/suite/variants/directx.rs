@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use naga::back::hlsl::{self, BindTarget, ShaderModel};
-use naga::valid::Capabilities;
-use rankfold::unstable::Variant;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use rankfold::unstable::{Variant, callers_module};
 use rayon::prelude::*;
 
 use super::{chosen, parsed, workgroup_bytes};
@@ -22,34 +22,42 @@ enum Compiler {
     Dxc,
 }
 
-/// As wgpu writes it for the pipelines of `src/gpu/pipelines.rs`.
-fn hlsl_for(compiler: Compiler, wgsl: &str) -> String {
+fn module_of(wgsl: &str) -> naga::Module {
+    parsed(wgsl, Capabilities::SUBGROUP).unwrap().0
+}
+
+/// As wgpu writes it for our pipelines. Only a caller's kernel `is_checked`.
+fn hlsl_for(compiler: Compiler, module: &naga::Module, is_checked: bool) -> String {
     let params = BindTarget { restrict_indexing: true, ..Default::default() };
     let options = hlsl::Options {
         shader_model: if compiler == Compiler::Dxc { ShaderModel::V6_0 } else { ShaderModel::V5_1 },
         binding_map: [(naga::ResourceBinding { group: 0, binding: 0 }, params)].into(),
-        special_constants_binding: Some(BindTarget { register: 1, ..Default::default() }),
-        zero_initialize_workgroup_memory: false,
-        restrict_indexing: false,
-        force_loop_bounding: false,
+        special_constants_binding: Some(BindTarget { register: 13, ..Default::default() }),
+        zero_initialize_workgroup_memory: is_checked,
+        restrict_indexing: is_checked,
+        force_loop_bounding: is_checked,
         ..Default::default()
     };
-    let (module, info) = parsed(wgsl, Capabilities::SUBGROUP).unwrap();
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP).validate(module).unwrap();
     let mut text = String::new();
-    hlsl::Writer::new(&mut text, &options, &Default::default())
-        .write(&module, &info, None)
-        .unwrap();
+    hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, &info, None).unwrap();
     text
 }
 
 /// Seconds of CPU, or the compiler's errors and the file that they speak of.
-fn compile(compiler: Compiler, name: &str, wgsl: &str) -> Result<f64, String> {
+fn compile(
+    compiler: Compiler,
+    name: &str,
+    module: &naga::Module,
+    is_checked: bool,
+) -> Result<f64, String> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("hlsl/{compiler:?}"));
     fs::create_dir_all(&folder).unwrap();
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
     let path = folder.join(stem + ".hlsl");
-    fs::write(&path, hlsl_for(compiler, wgsl)).unwrap();
+    fs::write(&path, hlsl_for(compiler, module, is_checked)).unwrap();
 
     let output = Command::new("wine")
         .arg(std::env::var("RANKFOLD_TEST_HLSL_COMPILER").expect("the stage names the program"))
@@ -69,7 +77,7 @@ fn compile(compiler: Compiler, name: &str, wgsl: &str) -> Result<f64, String> {
 fn refusals(compiler: Compiler, variants: &[Variant]) -> usize {
     let outcomes = variants.iter().par_bridge().map(|variant| {
         let name = format!("{variant:?}");
-        compile(compiler, &name, &variant.wgsl().unwrap())
+        compile(compiler, &name, &module_of(&variant.wgsl().unwrap()), false)
             .inspect_err(|message| println!("Refused {message}"))
             .map(|seconds| (seconds, name))
     });
@@ -99,8 +107,27 @@ fn every_variant_that_fits_compiles() {
     assert!(refused == 0, "{refused} compiles failed");
 }
 
+#[test]
+#[ignore = "it needs Wine: the stage `directx` runs it"]
+fn callers_kernels_compile_inside_our_entry_point() {
+    let examples = [
+        include_str!("../../../examples/splats.wgsl"),
+        include_str!("../../../examples/particles.wgsl"),
+    ];
+    for wgsl in
+        [crate::tour::blocks::REVERSE, crate::kernels::running::VISITS].into_iter().chain(examples)
+    {
+        for entry in module_of(wgsl).entry_points {
+            let module = callers_module(wgsl, &entry.name).unwrap();
+            for compiler in [Compiler::Fxc, Compiler::FxcDebug, Compiler::Dxc] {
+                compile(compiler, &entry.name, &module, true).unwrap_or_else(|why| panic!("{why}"));
+            }
+        }
+    }
+}
+
 fn assert_refused(compiler: Compiler, wgsl: &str, reason: &str) {
-    let message = compile(compiler, "faulty", wgsl).unwrap_err();
+    let message = compile(compiler, "faulty", &module_of(wgsl), false).unwrap_err();
     assert!(message.contains(reason), "{message}");
 }
 
