@@ -18,10 +18,8 @@ struct Update {
 }
 
 fn update_at(position: u32) -> Update {
-    var update = Update(indices[params.indices_at + position], position);
-    if params.sourced != 0u {
-        update.row = sources[params.sources_at + position];
-        update.index = select(ALL_BITS, update.index, update.row < params.source_rows);
-    }
-    return update;
+    let index = indices[params.indices_at + position];
+    let source = sources[params.sources_at + position * params.sourced];
+    let is_sourced = params.sourced != 0u;
+    return Update(select(index, ALL_BITS, is_sourced & (source >= params.source_rows)), select(position, source, is_sourced));
 }
