@@ -7,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::{NoUninit, Zeroable};
 use half::f16;
 
+use crate::abrupt;
+
 /// Dense and row-major.
 #[derive(Clone, Debug)]
 pub struct Array {
@@ -299,9 +301,9 @@ pub fn element_count(shape: &[usize]) -> Option<usize> {
     Some(if shape.contains(&0) { 0 } else { product })
 }
 
-/// Fails, rather than aborts, where there is too little memory.
+/// Fails where there is too little memory.
 pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(len)
+    abrupt::fallibly(|| bytemuck::try_zeroed_vec(len))
         .ok()
         .with_context(|| format!("{len} numbers do not fit in memory"))
 }

@@ -1,5 +1,6 @@
 //! The `rankfold` command line. It uses the library's public API alone.
 
+mod abrupt;
 mod array;
 mod commands;
 mod convert;
@@ -11,6 +12,7 @@ mod integers;
 mod missing;
 mod output;
 mod parallel;
+mod replacement;
 mod rounding;
 mod terminal;
 mod timing;

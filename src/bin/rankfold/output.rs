@@ -1,6 +1,6 @@
-//! Where results go. A file is replaced only by a whole new one.
+//! Where results go, and in which type.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use crate::array::{Array, Dtype};
 use crate::formats::{Format, Origin, is_standard_stream, text};
 use crate::timing::Stage;
-use crate::{rounding, terminal};
+use crate::{replacement, rounding, terminal};
 
 /// The flags about writing that every command shares.
 #[derive(clap::Args)]
@@ -94,13 +94,13 @@ impl Output {
         let check = || -> Result<_> {
             let format = Format::of(path)?;
             dtype.map(|dtype| format.check_holds(dtype)).transpose()?;
-            let path = resolved(path)?;
+            let path = replacement::resolved(path)?;
             if let Ok(existing) = fs::metadata(&path) {
                 ensure!(existing.is_file(), "it is not a regular file");
                 ensure!(!existing.permissions().readonly(), "it is read-only");
             }
-            // Not kept for the result, so that an interrupted run leaves nothing behind.
-            temporary_beside(&path)?;
+            // Not kept for the result, so that a run that is killed at work leaves nothing behind.
+            replacement::begin(&path)?;
             Ok((format, path))
         };
         let (format, path) = check().with_context(|| cannot_write(&name))?;
@@ -194,16 +194,12 @@ impl Output {
     }
 
     fn write_temporary(&self, path: &Path, array: Array, origin: &Origin) -> Result<NamedTempFile> {
-        let temporary = temporary_beside(path)?;
+        let temporary = replacement::begin(path)?;
         let mut out = BufWriter::with_capacity(1 << 20, temporary.as_file());
         self.format.write(&mut out, array, origin)?;
         out.flush()?;
         drop(out);
-        if let Ok(existing) = fs::metadata(path) {
-            temporary.as_file().set_permissions(existing.permissions())?;
-            // Or a crash could lose the old contents and the new.
-            temporary.as_file().sync_all()?;
-        }
+        replacement::finish(temporary.as_file(), path)?;
         Ok(temporary)
     }
 }
@@ -248,25 +244,6 @@ fn print(array: &Array) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     text::write(&mut out, array, ' ')?;
     out.flush()
-}
-
-/// Through a link, the file that it points to is replaced.
-fn resolved(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| {
-        let path = std::path::absolute(path)?;
-        Ok(fs::canonicalize(folder_of(&path))?.join(path.file_name().unwrap_or_default()))
-    })
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new("."))
-}
-
-/// In the same folder, so that renaming is atomic, and with the permissions of any new file.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".rankfold-")
-        .make_in(folder_of(path), |path| File::create_new(path))
 }
 
 fn cannot_write(name: &str) -> String {

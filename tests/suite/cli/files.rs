@@ -85,20 +85,6 @@ fn a_failed_run_leaves_the_output_as_it_was_and_no_other_file() {
     assert_eq!(folder.names(), ["each.npy", "out.npy", "short.npy"]);
 }
 
-#[cfg(unix)]
-#[test]
-fn an_output_keeps_its_link_and_its_permissions() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    let folder = folder();
-    folder.write("real.npy", "earlier");
-    fs::set_permissions(folder.path("real.npy"), fs::Permissions::from_mode(0o640)).unwrap();
-    symlink("real.npy", folder.path("link.npy")).unwrap();
-    folder.succeeds("segments each.npy each.npy -o link.npy");
-    assert_eq!(folder.load::<u32>("real.npy").1, [0, 1]);
-    assert_eq!(fs::metadata(folder.path("real.npy")).unwrap().permissions().mode() & 0o777, 0o640);
-}
-
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let folder = folder();

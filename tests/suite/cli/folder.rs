@@ -69,6 +69,16 @@ impl Folder {
         command
     }
 
+    /// The command, in a shell that has first run `setup`.
+    #[cfg(unix)]
+    pub fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"{setup} && exec "$0" {arguments}"#)]);
+        shell.arg(self.command("").get_program()).current_dir(&self.0);
+        shell.env("XDG_RUNTIME_DIR", std::env::temp_dir());
+        shell
+    }
+
     #[track_caller]
     pub fn succeeds(&self, arguments: &str) -> Printed {
         expect_status(&mut self.command(arguments), 0)

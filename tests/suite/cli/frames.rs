@@ -46,9 +46,7 @@ fn one_stack_may_have_27_million_samples() {
 fn there_may_be_more_frames_than_open_files() {
     let folder = Folder::new();
     (0..301u16).for_each(|frame| folder.save(&format!("{frame}.npy"), &[2], &[frame, 7]));
-    let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", r#"ulimit -n 200 && exec "$0" stack *.npy --median"#]);
-    limited.arg(folder.command("").get_program()).current_dir(folder.path(""));
+    let mut limited = folder.command_after("ulimit -n 200", "stack *.npy --median");
     assert_eq!(super::folder::expect_status(&mut limited, 0).stdout, "150.0\n7.0\n");
 }
 

@@ -9,6 +9,8 @@ mod missing;
 mod numbers;
 mod order;
 mod pictures;
+#[cfg(unix)]
+mod replacing;
 mod reports;
 mod statistics;
 mod stored;

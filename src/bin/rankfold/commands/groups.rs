@@ -5,6 +5,7 @@ use rankfold::sum::{Gives, IndexReduceOf, SegmentReduceOf};
 use rankfold::{IndexCount, SegmentCount, Value};
 
 use super::builder::Builder;
+use crate::abrupt::fallibly;
 use crate::array::element_count;
 use crate::device::Device;
 
@@ -66,7 +67,8 @@ impl Groups<'_> {
 
 fn filled<T: Copy>(shape: &[usize], value: T) -> Result<Vec<T>> {
     let mut values = Vec::new();
-    let len = element_count(shape).filter(|&len| values.try_reserve_exact(len).is_ok());
+    let len =
+        element_count(shape).filter(|&len| fallibly(|| values.try_reserve_exact(len)).is_ok());
     let len = len.with_context(|| format!("a result of shape {shape:?} does not fit in memory"))?;
     values.resize(len, value);
     Ok(values)
