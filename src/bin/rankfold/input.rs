@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
+use clap::builder::BoolishValueParser;
 
 use crate::array::{Array, Exact, Scalar, with_values};
-use crate::formats::text::{self, Choices, Decimal};
+use crate::formats::text::{self, Choices, Decimal, Separator, Stated};
 use crate::formats::{Contents, Format, Origin, is_standard_stream};
 use crate::terminal;
 use crate::timing::Stage;
@@ -23,6 +24,15 @@ pub struct TextFlags {
     /// The decimal mark of a table, where its numbers leave that open
     #[arg(long, value_enum, value_name = "MARK")]
     decimal: Option<Decimal>,
+    /// What separates a table's cells: a character, tab or space [default: told from its rows]
+    #[arg(long, value_name = "C")]
+    delimiter: Option<Separator>,
+    /// Pass over so many lines at the top of a table, such as a title or units
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    skip_rows: usize,
+    /// Whether the first row of a table names its columns [default: told from its rows]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
 }
 
 pub struct Input {
@@ -54,22 +64,24 @@ impl TextFlags {
     }
 
     fn without_column(&self) -> Choices<'_> {
-        Choices { decimal: self.decimal, ..Choices::default() }
+        let (separator, skipped_lines, has_header) = (self.delimiter, self.skip_rows, self.header);
+        let layout = Stated { separator, skipped_lines, has_header, is_shared: false };
+        Choices { decimal: self.decimal, layout, ..Choices::default() }
     }
 
     pub fn read(&self, path: &Path) -> Result<Input> {
         Input::read(path, self.choices(path)?)
     }
 
-    /// A file that a flag names, to which `--column` does not apply.
+    /// A file that a flag names, to which only `--decimal` applies.
     pub fn read_whole(&self, path: &Path) -> Result<Input> {
-        Input::read(path, self.without_column())
+        Input::read(path, Choices { decimal: self.decimal, ..Choices::default() })
     }
 
     /// Two columns are one for each input. A single one is for each input that has several.
     pub fn read_pair(&self, first: &Path, second: &Path) -> Result<(Input, Input)> {
         let whole = self.without_column();
-        let choices = match &self.column[..] {
+        let mut choices = match &self.column[..] {
             [] => [whole; 2],
             [column] => {
                 ensure!(
@@ -87,6 +99,7 @@ impl TextFlags {
             [one, other] => [one, other].map(|column| Choices { column: Some(column), ..whole }),
             _ => bail!("--column is given more than twice, but there are two inputs"),
         };
+        choices[0].layout.is_shared = first != second && may_be_table(second);
         Ok((Input::read(first, choices[0])?, Input::read(second, choices[1])?))
     }
 }
@@ -146,7 +159,7 @@ impl Opened {
 }
 
 impl Input {
-    fn read(path: &Path, choices: Choices) -> Result<Self> {
+    pub fn read(path: &Path, choices: Choices) -> Result<Self> {
         terminal::show_activity("reading");
         Stage::Reading.measure(|| Opened::new(path, choices)?.load())
     }

@@ -29,6 +29,7 @@ use clap::Parser;
     after_help = "Examples:\n  \
         rankfold stack frames/*.fits --sigma-clip 3 --spread mad -o sky.fits\n  \
         rankfold rolling prices.csv --column close --window 31 --median\n  \
+        rankfold group sales.csv --by shop --column price --op sum\n  \
         rankfold top-k scores.npy -k 10\n\n\
         A file's extension picks its format: .npy, .csv, .tsv, .txt, .png, .tif or .fits.\n\
         `-` is text on standard input. WGPU_BACKEND and WGPU_ADAPTER_NAME pick the device.\n\

@@ -111,6 +111,10 @@ impl Output {
         self.path.is_some() && self.path == fs::canonicalize(file).ok()
     }
 
+    pub fn is_text(&self) -> bool {
+        matches!(self.format, Format::Text(_))
+    }
+
     pub fn dtype(&self) -> Option<Dtype> {
         self.dtype
     }
@@ -121,7 +125,7 @@ impl Output {
 
     /// Gives a binary file this type, or its format's nearest, unless it has one already.
     pub fn store_as(&mut self, usual: Dtype, origin: &Origin) {
-        if !matches!(self.format, Format::Text(_)) {
+        if !self.is_text() {
             self.dtype.get_or_insert(self.format.dtype_for(usual, origin));
         }
     }
@@ -225,7 +229,7 @@ pub fn write_together(
                 printed = Some(array);
             }
         }
-        match printed.as_ref().map_or(Ok(()), print) {
+        match printed.as_ref().map_or(Ok(()), |array| print(array, origin)) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             printed => printed.with_context(|| cannot_write("standard output"))?,
         }
@@ -239,10 +243,10 @@ pub fn write_together(
     })
 }
 
-fn print(array: &Array) -> io::Result<()> {
+fn print(array: &Array, origin: &Origin) -> io::Result<()> {
     terminal::end_progress();
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    text::write(&mut out, array, ' ')?;
+    text::write(&mut out, array, origin, ' ')?;
     out.flush()
 }
 

@@ -84,6 +84,14 @@ impl Folder {
         expect_status(&mut self.command(arguments), 0)
     }
 
+    /// The run prints these numbers, whatever lies between them, and has a notice with `message`.
+    #[track_caller]
+    pub fn notices(&self, arguments: &str, numbers: &str, message: &str) {
+        let Printed { stdout, stderr } = self.succeeds(arguments);
+        assert_eq!(Vec::from_iter(stdout.split_whitespace()).join(" "), numbers, "{arguments}");
+        assert!(stderr.contains(message), "`{arguments}` said {stderr:?}, not {message:?}");
+    }
+
     /// The run ends with `status` and says `message`.
     #[track_caller]
     pub fn fails(&self, arguments: &str, status: i32, message: &str) {

@@ -5,6 +5,7 @@ mod files;
 mod fits;
 mod folder;
 mod frames;
+mod groups;
 mod missing;
 mod numbers;
 mod order;

@@ -61,6 +61,7 @@ fn every_example_in_the_help_has_flags_that_parse() {
         "top-k",
         "index-sum",
         "segments",
+        "group",
         "stack",
         "rolling",
         "filter",

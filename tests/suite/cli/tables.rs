@@ -56,3 +56,31 @@ fn named_columns_are_not_mixed_in_silence() {
         assert_eq!(said("--axis -1") + &said("--column b"), "");
     }
 }
+
+#[test]
+fn a_stated_layout_spares_a_plain_list_beside_the_table() {
+    let folder = folder();
+    folder.write("odd.txt", "Run 7\n1:2\n3:4\n5:6\n7:8\n");
+    let layout = "--delimiter : --skip-rows 1 --header yes";
+    assert_prints(
+        &folder,
+        &[
+            (&format!("segments offsets.txt odd.txt {layout}"), "3 4 12 14"),
+            (
+                &format!("index-sum odd.txt odd.txt --column 1 --column 2 {layout}"),
+                "0 0 0 4 0 6 0 8",
+            ),
+        ],
+    );
+    folder.fails("sort odd.txt --delimiter ab", 2, "one ASCII character");
+}
+
+#[test]
+fn values_in_no_segment_get_a_notice() {
+    let folder = folder();
+    folder.write("inner.txt", "1 2");
+    for (flags, result) in [("--op sum", "0"), ("--median", "0.0")] {
+        let arguments = format!("segments inner.txt sales.csv --column shop {flags}");
+        folder.notices(&arguments, result, "1 before the first, and 1 from the last on");
+    }
+}

@@ -112,9 +112,10 @@ fn columns_of_later_batches_reach_their_places() {
     let samples = Vec::from_iter((0..3 * rows).map(|at| at as u8));
     folder.save("tall.npy", &[rows, 3], &samples);
     folder.write("offsets.txt", "1 4 9");
-    assert_prints(
-        &folder,
-        &[("segments offsets.txt tall.npy --median --dtype u8", "6 7 8 18 19 20")],
+    folder.notices(
+        "segments offsets.txt tall.npy --median --dtype u8",
+        "6 7 8 18 19 20",
+        "leave out",
     );
 }
 

@@ -11,7 +11,7 @@ use crate::terminal;
 #[command(group = ArgGroup::new("clipping").args(["spread", "around", "rounds", "floor"]).multiple(true)
     .requires("sigma_clip").conflicts_with_all(["trim", "drop", "median", "quantile", "mad"]))]
 pub struct ClipFlags {
-    /// The mean of what lies within this many spreads of the centre, or so many below and above (stack and segments)
+    /// The mean of what lies within this many spreads of the centre, or so many below and above (stack, segments and group)
     #[arg(long, value_name = "S[,S]", value_parser = ends::<f64>, allow_negative_numbers = true)]
     sigma_clip: Option<[f64; 2]>,
     /// The spread of a clip: the standard deviation, or astropy's mad_std, which suits few frames [default: std]
@@ -58,6 +58,13 @@ impl ClipFlags {
     /// Whether one large outlier can pull the centre away from all the other samples.
     pub fn may_keep_nothing(&self) -> bool {
         (self.spread, self.around) == (Some(SpreadName::Mad), Some(CenterName::Mean))
+    }
+
+    /// For the least of these sets but those of one or two, of which no clip can reject any.
+    pub fn warn_if_any_is_too_few(&self, lens: impl IntoIterator<Item = usize>, what: &str) {
+        if let Some(shortest) = lens.into_iter().filter(|&len| len > 2).min() {
+            self.warn_if_too_few(shortest, what);
+        }
     }
 
     /// Warns if an outlier among so many samples, which the user knows as `what`, would be kept.

@@ -45,7 +45,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         op != Op::Mean || arguments.into.is_none(),
         "a mean cannot join earlier results; use --bins, not --into"
     );
-    let output = arguments.output.open()?;
+    let mut output = arguments.output.open()?;
     let (index, values) = arguments.text.read_pair(&arguments.index, &arguments.values)?;
     let into = arguments.into.as_deref().map(|path| arguments.text.read_whole(path)).transpose()?;
 
@@ -73,7 +73,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         indices.extend(0..bins);
     }
     let by = By::Index { indices: &indices, skip_bad };
-    arguments.reduction.write(by, (values, into), (output, shape))
+    let origin = values.origin.clone();
+    let results = arguments.reduction.compute(by, (values, into), (&mut output, &shape))?;
+    output.write(results, &origin)
 }
 
 /// One that may be skipped and is no `u32` becomes the largest, which is past any last bin.

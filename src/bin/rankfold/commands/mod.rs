@@ -9,6 +9,7 @@ mod devices;
 mod earlier;
 mod edge;
 mod filter;
+mod group;
 mod groups;
 mod index_sum;
 mod keys;
@@ -40,6 +41,8 @@ pub enum Command {
     IndexSum(index_sum::Arguments),
     /// Reduce each segment of the values to one result
     Segments(segments::Arguments),
+    /// Reduce a table's column to one result for each key
+    Group(group::Arguments),
     /// Combine a stack of frames into one, by a robust statistic
     Stack(stack::Arguments),
     /// Take a robust statistic of a window that slides along an axis
@@ -58,6 +61,7 @@ impl Command {
             Self::TopK(arguments) => top_k::run(arguments),
             Self::IndexSum(arguments) => index_sum::run(arguments),
             Self::Segments(arguments) => segments::run(arguments),
+            Self::Group(arguments) => group::run(arguments),
             Self::Stack(arguments) => stack::run(arguments),
             Self::Rolling(arguments) => rolling::run(arguments),
             Self::Filter(arguments) => filter::run(arguments),

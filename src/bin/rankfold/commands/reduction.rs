@@ -35,7 +35,7 @@ pub struct ReductionFlags {
     pub op: Op,
     /// Leave out values that are NaN or empty, rather than give NaN
     #[arg(long)]
-    skip_missing: bool,
+    pub skip_missing: bool,
 }
 
 struct Reduction<'a> {
@@ -57,14 +57,14 @@ impl ReductionFlags {
         if self.op == Op::Count && !self.skip_missing { &[] } else { of_values }
     }
 
-    /// Writes results of this shape. The rows of `earlier` follow those of `values`, and `by` must
-    /// name them too, except that they are added to a count.
-    pub fn write(
+    /// Results of this shape, for which `output` is readied. The rows of `earlier` follow those of
+    /// `values`, and `by` must name them too, except that they are added to a count.
+    pub fn compute(
         &self,
         by: By,
         (values, earlier): (Input, Option<Input>),
-        (mut output, shape): (Output, Vec<usize>),
-    ) -> Result<()> {
+        (output, shape): (&mut Output, &[usize]),
+    ) -> Result<Array> {
         let (op, skip_missing, origin) = (self.op, self.skip_missing, values.origin.clone());
         let inputs = || [&values].into_iter().chain(&earlier);
         let dtypes = || inputs().map(|input| input.array.data.dtype());
@@ -72,12 +72,12 @@ impl ReductionFlags {
         let own = dtypes().map(Dtype::mean).find(|&own| own == Dtype::F64).unwrap_or(Dtype::F32);
         let may_be_whole =
             inputs().all(|input| input.origin.is_text || input.array.data.kind() != Kind::Float);
-        let groups = Groups { device: Device::open()?, by, shape: &shape, skip_missing };
+        let groups = Groups { device: Device::open()?, by, shape, skip_missing };
         let values = values.into_marked();
         if op == Op::Count {
             let counts = count(&groups, &values, earlier)?;
             output.widen(Dtype::U32, &counts, &origin);
-            return output.write(Array { shape, ..counts }, &origin);
+            return Ok(Array { shape: shape.into(), ..counts });
         }
 
         let has_missing = values.data.has_nan();
@@ -104,7 +104,7 @@ impl ReductionFlags {
             _ => output.store_as(Dtype::F32, &origin),
         }
         reduction.explain(&results.data, has_missing);
-        output.write(Array { shape, ..results }, &origin)
+        Ok(Array { shape: shape.into(), ..results })
     }
 }
 

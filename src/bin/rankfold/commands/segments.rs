@@ -49,7 +49,7 @@ struct Columns<'a> {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let output = arguments.output.open()?;
+    let mut output = arguments.output.open()?;
     let (offsets, values) = arguments.text.read_pair(&arguments.offsets, &arguments.values)?;
     let values = arguments.missing.apply(values);
     let shape = &offsets.array.shape;
@@ -59,6 +59,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
     let offsets = &offsets.into_integers::<u32>()?;
     check_within(offsets, rows)?;
+    let (before, end) = (offsets.first().map_or(0, |&at| at), offsets.last().map_or(0, |&at| at));
+    if offsets.is_sorted() && (before, end as usize) != (0, rows) {
+        terminal::notice(format_args!(
+            "the offsets leave out values of {}: {before} before the first, and {} from the last on",
+            values.name,
+            rows - end as usize
+        ));
+    }
     let shape = |row: &[usize]| [&[offsets.len().saturating_sub(1)], row].concat();
     if arguments.statistic.is_given() {
         let width = row.iter().product();
@@ -68,16 +76,15 @@ pub fn run(arguments: Arguments) -> Result<()> {
             values.name,
             values.array.shape
         );
-        // No clip can reject one of two.
         let lens = offsets.windows(2).map(|ends| ends[1].saturating_sub(ends[0]) as usize);
-        if let Some(shortest) = lens.filter(|&len| len > 2).min() {
-            arguments.statistic.clip.warn_if_too_few(shortest, "samples in each segment");
-        }
+        arguments.statistic.clip.warn_if_any_is_too_few(lens, "samples in each segment");
         let columns = Columns { offsets, width };
         return write_average(&columns, &arguments.statistic, &values, false, (output, shape(row)));
     }
     let shape = shape(arguments.reduction.row(row));
-    arguments.reduction.write(By::Segment { offsets }, (values, None), (output, shape))
+    let (by, origin) = (By::Segment { offsets }, values.origin.clone());
+    let results = arguments.reduction.compute(by, (values, None), (&mut output, &shape))?;
+    output.write(results, &origin)
 }
 
 impl Operation for Columns<'_> {

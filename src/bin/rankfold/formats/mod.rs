@@ -117,12 +117,7 @@ impl Format {
     pub fn write(self, mut out: impl Write + Seek, array: Array, origin: &Origin) -> Result<()> {
         match self {
             Self::Npy => npy::write(out, &array),
-            Self::Text(separator) => {
-                if separator != ' ' {
-                    text::write_names(&mut out, &array, &origin.column_names, separator)?;
-                }
-                Ok(text::write(&mut out, &array, separator)?)
-            }
+            Self::Text(separator) => Ok(text::write(&mut out, &array, origin, separator)?),
             Self::Png => png::write(out, array, origin.pixels),
             Self::Tiff => tiff::write(out, &array, origin.pixels),
             Self::Fits => fits::write(out, array, origin),

@@ -1,7 +1,10 @@
 //! What a result inherits from the file that it was computed from.
 
+use std::sync::Arc;
+
 use super::fits::Card;
 use super::raw::Coding;
+use super::text::Keys;
 
 #[derive(Clone, Default)]
 pub struct Origin {
@@ -15,6 +18,8 @@ pub struct Origin {
     pub cards: Vec<Card>,
     /// The header of a table.
     pub column_names: Vec<String>,
+    /// The groups of a table's rows, each of which has a result.
+    pub keys: Option<Arc<Keys>>,
 }
 
 /// What the last axes of an array mean.

@@ -1,11 +1,15 @@
 //! Reads the numbers of a table.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::borrow::Cow;
+use std::sync::Arc;
 
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::keys::Gatherer;
 use super::layout::Layout;
 use super::number::{Cell, Decimal, is_missing};
 use super::rows::{Row, Separator, Table};
-use super::{Choices, separator};
+use super::{Choices, Stated, separator};
 use crate::array::{Array, Dtype, Exact, Scalar};
 use crate::formats::{Body, Contents, Pixels};
 use crate::integers::Whole;
@@ -14,28 +18,51 @@ use crate::integers::Whole;
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "mean", "average"];
 
 /// One column, or a single row without a header, has one axis. Any other table has two.
-pub fn read(bytes: &[u8], choices: Choices) -> Result<Contents> {
-    // A byte order mark picks UTF-16. Bytes of other encodings can spoil only names.
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+pub fn read(bytes: &[u8], mut choices: Choices) -> Result<Contents> {
+    // A byte order mark picks UTF-16. Bytes of other encodings spoil only names, or else keys.
+    let (mut text, _, is_spoilt) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!text.contains('\0'), "it is not text in UTF-8, or in UTF-16 with a byte order mark");
     // Files that were joined keep their marks, and old programs end theirs with Ctrl-Z.
-    let text = text.replace(['\u{feff}', '\u{1a}'], "");
+    for (from, to) in [("\r\n", "\n"), ("\r", "\n"), ("\u{feff}", ""), ("\u{1a}", "")] {
+        if text.contains(from) {
+            text = Cow::Owned(text.replace(from, to));
+        }
+    }
     ensure!(!text.trim().is_empty(), "it is empty");
+    if choices.layout.is_shared && is_plain_list(&text) {
+        choices.layout = Stated::default();
+    }
+    let Stated { separator, skipped_lines, .. } = choices.layout;
+    let start = text.split_inclusive('\n').take(skipped_lines).map(str::len).sum();
+    ensure!(!text[start..].trim().is_empty(), "--skip-rows {skipped_lines} leaves nothing of it");
 
     let mut notices = Vec::new();
-    let table = separator::detect(&text, choices, &mut notices)?;
+    let lines = Table { text: &text, start, separator: Separator::None };
+    let table = match separator {
+        Some(separator) => Table { separator, ..lines },
+        None => separator::detect(lines, choices, &mut notices)?,
+    };
     let layout = Layout::of(table, choices, &mut notices)?;
     let decimal = choices.decimal.or_else(|| shown_decimal(table, &layout));
-    let reader = Reader { table, layout: &layout, decimal };
-    let Array { data, integers, .. } = reader.read(&mut notices)?;
+    let reader = Reader { table, layout: &layout, decimal, only_counts: choices.only_counts };
+    let mut keys = Gatherer::new(&layout.key_columns, is_spoilt);
+    let Array { data, integers, .. } = reader.read(&mut keys, &mut notices)?;
+    let keys = keys.finish(layout.names_of(&layout.key_columns), decimal, &mut notices);
 
     let (rows, columns) = (data.len() / layout.columns.len(), layout.columns.len());
     let flat = columns == 1 || (rows == 1 && layout.names.is_none());
     let shape = if flat { vec![data.len()] } else { vec![rows, columns] };
     let mut contents = Contents::new(shape, Body::Loaded(data), Pixels::Unstated);
-    (contents.origin.column_names, contents.notices) = (layout.names.unwrap_or_default(), notices);
-    (contents.origin.is_text, contents.integers) = (true, integers);
+    (contents.origin.column_names, contents.origin.keys) =
+        (layout.names_of(&layout.columns), keys.map(Arc::new));
+    (contents.origin.is_text, contents.integers, contents.notices) = (true, integers, notices);
     Ok(contents)
+}
+
+/// Numbers alone, on one line or one on each.
+fn is_plain_list(text: &str) -> bool {
+    let is_number = |cell: &str| cell.trim().is_empty() || cell.trim().parse::<f64>().is_ok();
+    text.trim().split('\n').all(is_number) || !text.trim().contains('\n')
 }
 
 /// The mark of the first number that can have only one, in the chosen columns or else in any.
@@ -61,24 +88,34 @@ struct Reader<'a> {
     layout: &'a Layout,
     /// `None` if nothing shows which it is.
     decimal: Option<Decimal>,
+    only_counts: bool,
 }
 
 impl Reader<'_> {
-    fn read(&self, notices: &mut Vec<String>) -> Result<Array> {
+    fn read(&self, keys: &mut Gatherer, notices: &mut Vec<String>) -> Result<Array> {
         let (mut values, mut integers) = (Vec::new(), Vec::new());
         let (mut last, mut empty_rows, mut commented, mut quoted) = (None, 0, None, None);
-        for row in self.table.rows().skip(self.layout.skipped) {
-            let row = row?;
+        let (mut rows, mut row) = (self.table.rows(), Row::default());
+        rows.by_ref().take(self.layout.skipped).try_for_each(|row| row.map(drop))?;
+        while rows.read(&mut row)? {
             quoted = quoted.or_else(|| self.quote_notice(&row));
             if row.is_comment {
                 commented = commented.or_else(|| self.comment_notice(&row));
                 continue;
             }
             self.check_width(&row)?;
+            if !keys.add(&row).with_context(|| format!("line {}", self.table.line(&row)))? {
+                continue;
+            }
             for &column in &self.layout.columns {
                 let cell = &row.cells[column];
-                let value = self.number(cell).with_context(|| {
-                    format!("line {}, column {}", self.table.line(&row), column + 1)
+                let value = self.number(cell).map_err(|error| {
+                    let line = self.table.line(&row);
+                    let hint = match last.is_none() && Cell::of(cell) == Cell::Text {
+                        true => format!("; if the line holds units, give --skip-rows {line}"),
+                        false => String::new(),
+                    };
+                    anyhow!("line {line}, column {}: {error}{hint}", column + 1)
                 })?;
                 if value.exact().is_long() {
                     let exact = self.decimal.unwrap_or(Decimal::Point).parse_whole(cell);
@@ -90,7 +127,7 @@ impl Reader<'_> {
                 // A blank line is how a spreadsheet saves an empty cell of a lone column.
                 empty_rows += if self.layout.width == 1 { row.empty_lines } else { row.empty_rows };
             }
-            last = Some(row);
+            row = last.replace(row).unwrap_or_default();
         }
         if empty_rows > 0 {
             notices.push(format!("skipping rows whose cells are all empty ({empty_rows})"));
@@ -111,7 +148,7 @@ impl Reader<'_> {
             Separator::Byte(b',') if width <= 2 && !row.cells.iter().any(is_text) => {
                 " (for decimal commas, give --decimal comma)"
             }
-            _ => "",
+            _ => "; see --delimiter and --skip-rows",
         };
         ensure!(
             fits,
@@ -124,6 +161,9 @@ impl Reader<'_> {
     }
 
     fn number(&self, cell: &str) -> Result<f64> {
+        if self.only_counts {
+            return Ok(if is_missing(cell) { f64::NAN } else { 0.0 });
+        }
         let decimal = self.decimal.unwrap_or(Decimal::Point);
         let Some(value) = decimal.parse(cell) else {
             if is_missing(cell) {

@@ -18,10 +18,15 @@ const CANDIDATES: [Separator; 5] = [
 ];
 
 /// The first candidate that splits most rows and leaves numbers, or else that splits them at all.
-pub fn detect<'a>(text: &'a str, choices: Choices, notices: &mut Vec<String>) -> Result<Table<'a>> {
+pub fn detect<'a>(
+    lines: Table<'a>,
+    choices: Choices,
+    notices: &mut Vec<String>,
+) -> Result<Table<'a>> {
+    let may_be_one_column = choices.keys.iter().all(|key| Some(key.as_str()) == choices.column);
     let mut splitting = None;
     for separator in CANDIDATES {
-        let table = Table { text, separator };
+        let table = Table { separator, ..lines };
         let sample = table.sample();
         let rows = body(&sample);
         let split = rows.iter().filter(|row| row.cells.len() > 1).count();
@@ -29,6 +34,7 @@ pub fn detect<'a>(text: &'a str, choices: Choices, notices: &mut Vec<String>) ->
             continue;
         }
         if separator == COMMA
+            && may_be_one_column
             && (commas_group_thousands(&sample, choices)
                 || commas_are_decimal(table, &sample, choices, notices)?)
         {
@@ -36,22 +42,21 @@ pub fn detect<'a>(text: &'a str, choices: Choices, notices: &mut Vec<String>) ->
         }
         if separator == Separator::Spaces
             && choices.decimal == Some(Decimal::Comma)
-            && is_one_column(text)
+            && is_one_column(lines)
         {
             continue;
         }
-        if rows.iter().any(|row| row.holds(Cell::Number)) {
+        if rows.iter().any(|row| row.holds(Cell::Number)) || choices.only_counts {
             return Ok(table);
         }
         splitting.get_or_insert(table);
     }
-    Ok(splitting.unwrap_or(Table { text, separator: Separator::None }))
+    Ok(splitting.unwrap_or(lines))
 }
 
 /// Whether the spaces only group thousands, as in `1 234,5`.
-fn is_one_column(text: &str) -> bool {
-    let sample = Table { text, separator: Separator::None }.sample();
-    body(&sample).iter().all(|row| !row.holds(Cell::Text))
+fn is_one_column(lines: Table) -> bool {
+    body(&lines.sample()).iter().all(|row| !row.holds(Cell::Text))
 }
 
 /// One column of numbers such as `1,234.5`, as a spreadsheet copies it. A name or a number without

@@ -1,10 +1,15 @@
 //! Each form of a table gives the clean one's numbers, or a message with the cause and the line.
 
-use super::{Choices, Decimal, read};
+use super::rows::{Separator, Table};
+use super::{Choices, Decimal, Stated, read};
 
 /// The shape, the values and the notices, or the error.
 fn outcome(text: impl AsRef<[u8]>, column: Option<&str>, decimal: Option<Decimal>) -> String {
-    match read(text.as_ref(), Choices { column, decimal, ..Choices::default() }) {
+    outcome_of(text.as_ref(), Choices { column, decimal, ..Choices::default() })
+}
+
+fn outcome_of(text: &[u8], choices: Choices) -> String {
+    match read(text, choices) {
         Ok(contents) => {
             let data = contents.body.load().unwrap();
             format!("{:?} {data:?}{}", contents.shape, contents.notices.concat())
@@ -102,10 +107,16 @@ fn no_row_is_lost_or_misread_in_silence() {
         (",0\n0,7\n1,9\n", Some("2"), "reading line 1 as data"),
         ("0,1\n0.5,7\n1,9\n", None, "reading line 1 as data"),
         (
-            "x,y\nr,1,2\ns,3,4\n",
+            "x,y\nr,1,2,3\ns,3,4,5\n",
             Some("x"),
-            r#"line 1 names "x" among 2 cells, but most lines have 3"#,
+            r#"line 1 names "x" among 2 cells, but most lines have 4"#,
         ),
+        (
+            "\"x\" \"y\"\n\"a\" 1 30\n\"b\" 2 10\n",
+            Some("y"),
+            "[2] F64([30.0, 10.0])line 1 is a name short",
+        ),
+        ("a,b\nm,s\n1,2\n3,4\n", Some("b"), "if the line holds units, give --skip-rows 2"),
         ("1,5\n2,25\n", None, "as two numbers"),
         ("n,v\n\"a,1\nb,2\nc\",3\nd,4\n", Some("v"), "[2] F64([3.0, 4.0])line 2 opens a quote"),
         ("0 0\n# \"a\n1 1\n# b\"\n3 3\n", Some("1"), "[2] F64([0.0, 3.0])line 2 opens a quote"),
@@ -118,4 +129,56 @@ fn no_row_is_lost_or_misread_in_silence() {
         let outcome = outcome(text, column, None);
         assert!(outcome.contains(message), "{text:?} gave {outcome}");
     }
+}
+
+#[test]
+fn what_the_user_states_is_not_guessed() {
+    for (text, column, separator, skipped_lines, has_header, expected) in [
+        ("a:b\n1:2\n3:4\n", "b", ":", 0, None, "[2] F64([2.0, 4.0])"),
+        ("1,5\n2,25\n", "2", ",", 0, None, "[2] F64([5.0, 25.0])"),
+        ("a;x,b\nc;1,2\n", "b", ",", 0, None, "[1] F64([2.0])"),
+        ("a,b\nm,s\n1.5,2\n", "b", "", 2, None, "[1] F64([2.0])"),
+        ("a,b\nm,s\n1,2\n", "b", "", 1, None, "[1] F64([2.0])"),
+        ("\"open\n\n7,8\n1,2.5\n", "2", "", 3, None, "[1] F64([2.5])"),
+        ("2023;2024\n1;2\n", "2", "", 0, Some(true), "[1] F64([2.0])"),
+        ("2023;2024\n1;2\n", "2", "", 0, Some(false), "[2] F64([2024.0, 2.0])"),
+        ("# x y\n1 2\n3 4\n", "2", "space", 0, Some(true), "[2] F64([2.0, 4.0])"),
+        (
+            "Title\na;b\n1;x\n",
+            "2",
+            "",
+            1,
+            Some(false),
+            r#"line 2, column 2: "b" is not a number; if the line holds units, give --skip-rows 2"#,
+        ),
+        (
+            "T\n1;2;3\n4;5;6\n",
+            "2",
+            "",
+            0,
+            Some(true),
+            "its first row has no name for each of 3 columns; pass a title with --skip-rows",
+        ),
+        ("1\n2\n", "1", "", 2, None, "--skip-rows 2 leaves nothing of it"),
+    ] {
+        let layout = Stated {
+            separator: separator.parse().ok(),
+            skipped_lines,
+            has_header,
+            is_shared: false,
+        };
+        let choices = Choices { column: Some(column), layout, ..Choices::default() };
+        assert_eq!(outcome_of(text.as_bytes(), choices), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn few_rows_of_a_wide_table_are_held() {
+    let row = "7,".repeat(9_999);
+    // The last column is empty in all that are held.
+    let text = format!("{}{}{row}8\n", "Title\n".repeat(3), format!("{row}\n").repeat(59));
+    let held = Table { text: &text, start: 0, separator: Separator::Byte(b',') }.sample();
+    assert_eq!(held.len(), 30);
+    let outcome = outcome(&text, Some("10000"), None);
+    assert!(outcome.starts_with("[60] F64([NaN,") && outcome.contains("NaN, 8.0])"), "{outcome}");
 }
