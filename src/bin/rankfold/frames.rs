@@ -10,9 +10,10 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::agreement::{self, Said};
 use crate::array::{Array, Data, Dtype, Exact, Kind, with_values};
 use crate::formats::{Body, Contents, Origin, Raw};
-use crate::input::{Opened, TextFlags, cannot_read};
+use crate::input::{Opened, ReadFlags, cannot_read};
 use crate::missing::MissingFlag;
 use crate::timing::Stage;
 use crate::{parallel, terminal};
@@ -36,7 +37,7 @@ struct Source {
     body: Body,
     /// As [`Array::integers`].
     integers: Vec<(usize, i128)>,
-    /// The sample that means missing, in this file's own type.
+    /// As [`Opened::missing`].
     missing: Option<Exact>,
 }
 
@@ -71,12 +72,13 @@ impl Store {
 
 impl Frames {
     /// Each file is a frame.
-    pub fn of_files(paths: &[PathBuf], flags: &TextFlags, missing: &MissingFlag) -> Result<Self> {
+    pub fn of_files(paths: &[PathBuf], flags: &ReadFlags, missing: &MissingFlag) -> Result<Self> {
         let store = Store { room: KEPT_BYTES, ..Store::default() };
-        let open = |path: &PathBuf| Opened::new(path, flags.choices(path)?);
-        let keep = |opened| -> Result<_> {
-            let file = Source::new(opened, missing);
-            Ok(Source { body: store.keep(file.body)?, ..file })
+        let open = |path: &PathBuf| missing.open(path, flags.choices(path)?);
+        let keep = |mut opened: Opened| -> Result<_> {
+            let said = Said::of(&mut opened);
+            let file = Source::new(opened);
+            Ok((Source { body: store.keep(file.body)?, ..file }, said))
         };
         let first = open(&paths[0])?;
         let (name, dimensions) = (first.name.clone(), first.contents.shape.clone());
@@ -84,7 +86,7 @@ impl Frames {
         let mut files = vec![keep(first)?];
         let opened = AtomicUsize::new(1);
         files.extend(parallel::try_map(paths[1..].iter(), |path| {
-            let file = open(path)?;
+            let mut file = open(path)?;
             let shape = &file.contents.shape;
             ensure!(
                 *shape == dimensions,
@@ -92,17 +94,22 @@ impl Frames {
                 file.name
             );
             terminal::show_progress(opened.fetch_add(1, Relaxed), paths.len());
+            file.contents = agreement::with_rows_as_in(&origin, file.contents)?;
             keep(file)
         })?);
-        origin.eight_bit &= files.iter().all(|file| file.body.dtype() == files[0].body.dtype());
+        let (files, said): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+        agreement::say(&said);
+        origin.eight_bit = said.iter().all(|file| file.is_eight_bit);
         Ok(Self { count: files.len(), files, dimensions, origin })
     }
 
     /// The frames are along the file's first axis, which it must have.
-    pub fn of_cube(opened: Opened, missing: &MissingFlag) -> Self {
+    pub fn of_cube(opened: Opened) -> Self {
+        opened.say_notices();
         let Contents { shape, origin, .. } = &opened.contents;
-        let (count, dimensions, origin) = (shape[0], shape[1..].to_vec(), origin.clone());
-        Self { files: vec![Source::new(opened, missing)], count, dimensions, origin }
+        let (count, dimensions, mut origin) = (shape[0], shape[1..].to_vec(), origin.clone());
+        origin.remove_axis(0, shape.len());
+        Self { files: vec![Source::new(opened)], count, dimensions, origin }
     }
 
     /// As [`Input::missing`](crate::input::Input::missing). Bands of floats have NaN in its place.
@@ -117,8 +124,11 @@ impl Frames {
     /// The type of all frames, or else the float type in which they meet.
     pub fn dtype(&self) -> Dtype {
         let dtypes = || self.files.iter().map(|file| file.body.dtype());
+        let mark_alike = self.files.iter().all(|file| file.missing == self.files[0].missing);
         match self.files[0].body.dtype() {
-            first if first != Dtype::Bool && dtypes().all(|dtype| dtype == first) => first,
+            first if first != Dtype::Bool && mark_alike && dtypes().all(|dtype| dtype == first) => {
+                first
+            }
             _ if dtypes().all(|dtype| dtype.mean() == Dtype::F32) => Dtype::F32,
             _ => Dtype::F64,
         }
@@ -175,10 +185,8 @@ impl Frames {
 }
 
 impl Source {
-    fn new(Opened { name, contents }: Opened, flag: &MissingFlag) -> Self {
-        let Contents { body, integers, origin, .. } = contents;
-        let missing = flag.sample_in(&name, body.dtype(), &integers, &origin);
-        Self { name, body, integers, missing }
+    fn new(Opened { name, contents, missing }: Opened) -> Self {
+        Self { name, body: contents.body, integers: contents.integers, missing }
     }
 
     /// Fills `bytes` with a run of samples as `dtype`, and gives the [`Array::integers`] among them.

@@ -8,16 +8,17 @@ use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 use clap::builder::BoolishValueParser;
 
-use crate::array::{Array, Exact, Scalar, with_values};
-use crate::formats::text::{self, Choices, Decimal, Separator, Stated};
-use crate::formats::{Contents, Format, Origin, is_standard_stream};
+use crate::array::{Array, Exact, Kind, Scalar, with_values};
+use crate::formats::text::{self, Decimal, Separator, Stated};
+use crate::formats::{Choices, Contents, Format, Origin, is_standard_stream};
+use crate::missing::MissingFlag;
 use crate::terminal;
 use crate::timing::Stage;
 
 /// The flags about reading that every command shares.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files")]
-pub struct TextFlags {
+pub struct ReadFlags {
     /// Read one column of a table: a name, or a number from 1. With two inputs, give it once for each
     #[arg(long, value_name = "C")]
     column: Vec<String>,
@@ -33,6 +34,12 @@ pub struct TextFlags {
     /// Whether the first row of a table names its columns [default: told from its rows]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
+    /// Read this image of a FITS file: a name, or a number from 0. With two inputs, give it once for each
+    #[arg(long, value_name = "N|NAME")]
+    hdu: Vec<String>,
+    /// Take samples for missing where this HDU is not 0; MASK is also a TIFF's mask, or transparency
+    #[arg(long, value_name = "HDU")]
+    mask: Option<String>,
 }
 
 pub struct Input {
@@ -48,25 +55,29 @@ pub struct Input {
 pub struct Opened {
     pub name: String,
     pub contents: Contents,
+    /// The sample that means missing, in this file's own type.
+    pub missing: Option<Exact>,
 }
 
-impl TextFlags {
+impl ReadFlags {
     /// For a command's one input, or for each of its frames.
     pub fn choices(&self, path: &Path) -> Result<Choices<'_>> {
         ensure!(self.column.len() <= 1, "--column is given more than once, but one column is read");
+        ensure!(self.hdu.len() <= 1, "--hdu is given more than once, but one image is read");
         let column = self.column.first().map(String::as_str);
         ensure!(
             column.is_none() || may_be_table(path),
             "--column is for tables of text, which {} is not",
             path.display()
         );
-        Ok(Choices { column, ..self.without_column() })
+        let (hdu, mask) = (self.hdu.first().map(String::as_str), self.mask.as_deref());
+        Ok(Choices { table: text::Choices { column, ..self.without_column() }, hdu, mask })
     }
 
-    fn without_column(&self) -> Choices<'_> {
+    fn without_column(&self) -> text::Choices<'_> {
         let (separator, skipped_lines, has_header) = (self.delimiter, self.skip_rows, self.header);
         let layout = Stated { separator, skipped_lines, has_header, is_shared: false };
-        Choices { decimal: self.decimal, layout, ..Choices::default() }
+        text::Choices { decimal: self.decimal, layout, ..Default::default() }
     }
 
     pub fn read(&self, path: &Path) -> Result<Input> {
@@ -75,13 +86,19 @@ impl TextFlags {
 
     /// A file that a flag names, to which only `--decimal` applies.
     pub fn read_whole(&self, path: &Path) -> Result<Input> {
-        Input::read(path, Choices { decimal: self.decimal, ..Choices::default() })
+        let table = text::Choices { decimal: self.decimal, ..Default::default() };
+        Input::read(path, Choices { table, ..Choices::default() })
     }
 
-    /// Two columns are one for each input. A single one is for each input that has several.
-    pub fn read_pair(&self, first: &Path, second: &Path) -> Result<(Input, Input)> {
+    /// Indices or offsets, and then values. A single column is for each input that has several.
+    pub fn read_pair(
+        &self,
+        first: &Path,
+        second: &Path,
+        missing: &MissingFlag,
+    ) -> Result<(Input, Input)> {
         let whole = self.without_column();
-        let mut choices = match &self.column[..] {
+        let mut tables = match &self.column[..] {
             [] => [whole; 2],
             [column] => {
                 ensure!(
@@ -94,19 +111,34 @@ impl TextFlags {
                     name_of(first)
                 );
                 let column_is_shared = may_be_table(first) && may_be_table(second);
-                [Choices { column: Some(column), column_is_shared, ..whole }; 2]
+                [text::Choices { column: Some(column), column_is_shared, ..whole }; 2]
             }
-            [one, other] => [one, other].map(|column| Choices { column: Some(column), ..whole }),
+            [one, other] => {
+                [one, other].map(|column| text::Choices { column: Some(column), ..whole })
+            }
             _ => bail!("--column is given more than twice, but there are two inputs"),
         };
-        choices[0].layout.is_shared = first != second && may_be_table(second);
-        Ok((Input::read(first, choices[0])?, Input::read(second, choices[1])?))
+        tables[0].layout.is_shared = first != second && may_be_table(second);
+        let hdus = match &self.hdu[..] {
+            [] => [None; 2],
+            [hdu] if Format::of_input(second).ok() == Some(Format::Fits) => [None, Some(&**hdu)],
+            [hdu] => [Some(&**hdu), None],
+            [one, other] => [Some(&**one), Some(&**other)],
+            _ => bail!("--hdu is given more than twice, but there are two inputs"),
+        };
+        Ok((
+            Input::read(first, Choices { table: tables[0], hdu: hdus[0], mask: None })?,
+            missing.read(
+                second,
+                Choices { table: tables[1], hdu: hdus[1], mask: self.mask.as_deref() },
+            )?,
+        ))
     }
 }
 
 /// A file of no known format gets a better error when it is opened.
 fn may_be_table(path: &Path) -> bool {
-    matches!(Format::of(path), Ok(Format::Text(_)) | Err(_))
+    matches!(Format::of_input(path), Ok(Format::Text(_)) | Err(_))
 }
 
 fn name_of(path: &Path) -> String {
@@ -136,32 +168,63 @@ impl Opened {
     pub fn new(path: &Path, choices: Choices) -> Result<Self> {
         let name = name_of(path);
         let open = || {
-            if is_standard_stream(path) {
-                return text::read(standard_input()?, choices);
+            if !is_standard_stream(path) {
+                // A missing file is the likelier mistake, as with a pattern that matches nothing.
+                path.metadata()?;
             }
-            // A missing file is the likelier mistake, as with a pattern that matches nothing.
-            path.metadata()?;
-            Format::of(path)?.open(path, choices)
+            let format = Format::of_input(path)?;
+            ensure!(choices.hdu.is_none() || format == Format::Fits, "--hdu is for FITS files");
+            ensure!(
+                choices.mask.is_none() || format.is_picture(),
+                "--mask is for FITS, TIFF and PNG files"
+            );
+            if is_standard_stream(path) {
+                return text::read(standard_input()?, choices.table);
+            }
+            format.open(path, choices)
         };
         let contents = open().with_context(|| cannot_read(&name))?;
-        for notice in &contents.notices {
-            terminal::notice(format_args!("{name}: {notice}"));
-        }
-        Ok(Self { name, contents })
+        Ok(Self { name, contents, missing: None })
     }
 
+    pub fn say_notices(&self) {
+        for notice in &self.contents.notices {
+            terminal::notice(format_args!("{}: {notice}", self.name));
+        }
+    }
+
+    /// Floats get NaN in place of a missing sample. Integers stay as they are, and the input carries it.
     pub fn load(self) -> Result<Input> {
+        self.say_notices();
         let Contents { shape, body, integers, origin, .. } = self.contents;
         let data = body.load().with_context(|| cannot_read(&self.name))?;
-        let array = Array { integers, ..Array::new(shape, data) };
-        Ok(Input { name: self.name, array, origin, missing: None })
+        let (mut array, mut missing) =
+            (Array { integers, ..Array::new(shape, data) }, self.missing);
+        if let Some(sample) = missing.take_if(|_| array.data.kind() == Kind::Float) {
+            array.mark_missing(sample);
+        }
+        Ok(Input { name: self.name, array, origin, missing })
     }
 }
 
 impl Input {
-    pub fn read(path: &Path, choices: Choices) -> Result<Self> {
+    pub fn opened_by(open: impl FnOnce() -> Result<Opened>) -> Result<Self> {
         terminal::show_activity("reading");
-        Stage::Reading.measure(|| Opened::new(path, choices)?.load())
+        Stage::Reading.measure(|| open()?.load())
+    }
+
+    /// For numbers that are no samples, of which none can be left out.
+    fn read(path: &Path, choices: Choices) -> Result<Self> {
+        let mut input = Self::opened_by(|| Opened::new(path, choices))?;
+        if let Some(value) = input.origin.no_data.take()
+            && input.array.exact().any(|own| own == value)
+        {
+            terminal::notice(format_args!(
+                "{}: it marks {value} as no data, but here that is a number like any other",
+                input.name
+            ));
+        }
+        Ok(input)
     }
 
     /// The numbers, as floats with NaN if an integer stands for missing ones.

@@ -1,6 +1,7 @@
 //! The `rankfold` command line. It uses the library's public API alone.
 
 mod abrupt;
+mod agreement;
 mod array;
 mod commands;
 mod convert;
@@ -31,7 +32,7 @@ use clap::Parser;
         rankfold rolling prices.csv --column close --window 31 --median\n  \
         rankfold group sales.csv --by shop --column price --op sum\n  \
         rankfold top-k scores.npy -k 10\n\n\
-        A file's extension picks its format: .npy, .csv, .tsv, .txt, .png, .tif or .fits.\n\
+        A file's extension picks its format: .npy, .csv, .tsv, .txt, .png, .tif or .fits; an input may add .gz.\n\
         `-` is text on standard input. WGPU_BACKEND and WGPU_ADAPTER_NAME pick the device.\n\
         Exit status: 0 when done, 2 for flags that do not parse, 1 for any other failure."
 )]

@@ -1,10 +1,13 @@
 //! The value that stands for a missing sample.
 
+use std::path::Path;
 use std::sync::Once;
 
-use crate::array::{Array, Dtype, Exact, Kind, Scalar, with_values};
-use crate::formats::Origin;
-use crate::input::Input;
+use anyhow::Result;
+
+use crate::array::{Array, Dtype, Exact, Scalar, with_values};
+use crate::formats::{Choices, Contents};
+use crate::input::{Input, Opened};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -16,14 +19,27 @@ pub struct MissingFlag {
 }
 
 impl MissingFlag {
-    /// The value as a file has it, whose samples are of this type but for these [`Array::integers`].
-    pub fn sample_in(
-        &self,
-        name: &str,
-        dtype: Dtype,
-        integers: &[(usize, i128)],
-        origin: &Origin,
-    ) -> Option<Exact> {
+    /// The samples of a file, among which its own mark of no data is missing too.
+    pub fn open(&self, path: &Path, choices: Choices) -> Result<Opened> {
+        let mut opened = Opened::new(path, choices)?;
+        let own = opened.contents.origin.no_data.filter(|own| !own.is_nan());
+        opened.missing = self.sample_in(&opened).or(own);
+        if own.is_some() && opened.missing != own {
+            opened.contents = opened.contents.map(|array| {
+                let gaps = array.gaps(own);
+                array.without(&gaps)
+            })?;
+        }
+        Ok(opened)
+    }
+
+    pub fn read(&self, path: &Path, choices: Choices) -> Result<Input> {
+        Input::opened_by(|| self.open(path, choices))
+    }
+
+    /// The value as a file has it.
+    fn sample_in(&self, Opened { name, contents, .. }: &Opened) -> Option<Exact> {
+        let (Contents { integers, origin, .. }, dtype) = (contents, contents.body.dtype());
         static SAID: Once = Once::new();
         let value = self.value.filter(|value| !value.is_nan())?;
         let (sample, samples) = match origin.scaled {
@@ -32,7 +48,7 @@ impl MissingFlag {
             None => return Some(value),
         };
         // Once, since there may be thousands of frames. A table has no type to blame.
-        if sample.is_none() && !origin.is_text {
+        if sample.is_none() && !origin.is_text() {
             SAID.call_once(|| {
                 terminal::notice(format_args!(
                     "{name}: its {samples} samples cannot be {value}, so --missing matches none"
@@ -40,18 +56,6 @@ impl MissingFlag {
             });
         }
         sample
-    }
-
-    /// Floats get NaN in place of the value. Integers stay as they are, and the input carries it.
-    pub fn apply(&self, mut input: Input) -> Input {
-        let Input { name, array, origin, .. } = &mut input;
-        let dtype = array.data.dtype();
-        let sample = self.sample_in(name, dtype, &array.integers, origin);
-        match sample {
-            Some(sample) if dtype.kind() == Kind::Float => array.mark_missing(sample),
-            _ => input.missing = sample,
-        }
-        input
     }
 }
 
@@ -68,10 +72,23 @@ fn held_as(dtype: Dtype, value: Exact) -> Option<Exact> {
 impl Array {
     /// Puts NaN in place of `sample`. The data must be floats.
     pub fn mark_missing(&mut self, sample: Exact) {
-        let gaps = self.gaps(Some(sample));
+        self.mark(&self.gaps(Some(sample)));
+    }
+
+    /// As floats that hold the same numbers, but NaN at each gap.
+    pub fn without(mut self, gaps: &[bool]) -> Self {
+        match self.data.dtype().mean() {
+            Dtype::F64 => self = self.into_f64(),
+            float => self.data = self.data.cast_to(float),
+        }
+        self.mark(gaps);
+        self
+    }
+
+    fn mark(&mut self, gaps: &[bool]) {
         self.integers.retain(|&(at, _)| !gaps[at]);
         with_values!(&mut self.data, |values| {
-            let marked = values.iter_mut().zip(gaps).filter(|&(_, is_gap)| is_gap);
+            let marked = values.iter_mut().zip(gaps).filter(|&(_, &is_gap)| is_gap);
             marked.for_each(|(value, _)| *value = Scalar::nearest(Exact::Float(f64::NAN)));
         });
     }

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use tempfile::NamedTempFile;
 
 use crate::array::{Array, Dtype};
-use crate::formats::{Format, Origin, is_standard_stream, text};
+use crate::formats::{Format, NO_TIME, Origin, is_standard_stream, text};
 use crate::timing::Stage;
 use crate::{replacement, rounding, terminal};
 
@@ -120,11 +120,13 @@ impl Output {
     }
 
     pub fn write(self, array: Array, origin: &Origin) -> Result<()> {
-        write_together([(self, array)], origin)
+        write_together([(self, array, origin.clone())])
     }
 
     /// Gives a binary file this type, or its format's nearest, unless it has one already.
     pub fn store_as(&mut self, usual: Dtype, origin: &Origin) {
+        // Dates lie far from 0, where `f32` is too coarse for them.
+        let usual = if origin.time.is_some() && usual == Dtype::F32 { Dtype::F64 } else { usual };
         if !self.is_text() {
             self.dtype.get_or_insert(self.format.dtype_for(usual, origin));
         }
@@ -175,11 +177,33 @@ impl Output {
         Ok(results)
     }
 
+    /// Leaves in `origin` what the file can hold, and says what it cannot.
+    fn fit(&mut self, origin: &mut Origin) {
+        let (name, lost) = (&self.name, origin.lost_in(self.format));
+        if !lost.is_empty() {
+            let lost = lost.join(" and ");
+            terminal::notice(format_args!("{name}: only the input's own format keeps its {lost}"));
+        }
+        origin.no_data.take_if(|_| self.format != Format::Tiff);
+        // Results that have been given a type are no longer the input's times.
+        if origin.time.is_some() && self.format == Format::Npy && self.dtype.is_none() {
+            (self.dtype, origin.no_data) = (Some(Dtype::I64), Some(NO_TIME));
+        } else if let Some(unit) = origin.time.take().and_then(|time| time.time_units()) {
+            terminal::notice(format_args!(
+                "{name}: the input's times are counted in {unit}, and dates from 1970"
+            ));
+        }
+    }
+
     /// The array in the type in which it is stored.
-    fn converted(&mut self, results: Array, origin: &Origin) -> Array {
+    fn converted(&mut self, mut results: Array, origin: &mut Origin) -> Array {
+        self.fit(origin);
         let is_chosen = self.dtype.is_some();
         self.store_as(results.data.dtype(), origin);
         let Some(dtype) = self.dtype else { return results };
+        if let Some(mark) = origin.no_data {
+            (results, origin.no_data) = rounding::with_gaps_marked(results, dtype, mark);
+        }
         if !is_chosen && !results.integers.is_empty() {
             results.notice_lost_digits();
         }
@@ -209,27 +233,24 @@ impl Output {
 }
 
 /// Replaces no file until all results are written.
-pub fn write_together(
-    results: impl IntoIterator<Item = (Output, Array)>,
-    origin: &Origin,
-) -> Result<()> {
+pub fn write_together(results: impl IntoIterator<Item = (Output, Array, Origin)>) -> Result<()> {
     terminal::show_activity("writing");
     Stage::Writing.measure(|| {
         let (mut written, mut printed) = (Vec::new(), None);
-        for (mut output, array) in results {
-            let array = output.converted(array, origin);
+        for (mut output, array, mut origin) in results {
+            let array = output.converted(array, &mut origin);
             if let Some(path) = output.path.clone() {
-                let temporary = output.write_temporary(&path, array, origin);
+                let temporary = output.write_temporary(&path, array, &origin);
                 written.push((
                     temporary.with_context(|| cannot_write(&output.name))?,
                     path,
                     output.name,
                 ));
             } else {
-                printed = Some(array);
+                printed = Some((array, origin));
             }
         }
-        match printed.as_ref().map_or(Ok(()), |array| print(array, origin)) {
+        match printed.as_ref().map_or(Ok(()), |(array, origin)| print(array, origin)) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             printed => printed.with_context(|| cannot_write("standard output"))?,
         }

@@ -23,6 +23,23 @@ pub fn round(results: &Array, dtype: Dtype) -> Data {
     }
 }
 
+/// The results, and what stands for a missing one in `dtype`. For integers that is `mark`, which
+/// takes the place of NaN, unless it is out of range or a result itself.
+pub fn with_gaps_marked(results: Array, dtype: Dtype, mark: Exact) -> (Array, Option<Exact>) {
+    if dtype.kind() == Kind::Float {
+        return (results, Some(Exact::Float(f64::NAN)));
+    }
+    let is_mark =
+        |result: Exact| !result.is_nan() && Exact::Integer(nearest_integer(result)) == mark;
+    if !results.data.has_nan() || !mark.fits(dtype) || results.exact().any(is_mark) {
+        return (results, None);
+    }
+    let results = results.into_f64();
+    let marked = |result: f64| if result.is_nan() { f64::nearest(mark) } else { result };
+    let floats = Vec::from_iter(results.data.cast().into_iter().map(marked));
+    (Array { data: floats.into(), ..results }, Some(dtype.nearest(mark)))
+}
+
 fn nearest_integer(value: Exact) -> i128 {
     value.whole().unwrap_or_else(|| f64::nearest(value).round_ties_even() as i128)
 }

@@ -17,6 +17,16 @@ pub fn notice(message: std::fmt::Arguments) {
     BAR.suspend(|| drop(writeln!(io::stderr(), "rankfold: {message}")));
 }
 
+/// The first few items, for a message.
+pub fn list(items: impl Iterator<Item = String>) -> String {
+    const MOST: usize = 30;
+    let mut parts = Vec::from_iter(items.take(MOST + 1));
+    if let Some(last) = parts.get_mut(MOST) {
+        *last = "...".into();
+    }
+    parts.join(", ")
+}
+
 /// Names the work under way, whose length is not yet known.
 pub fn show_activity(activity: &'static str) {
     static REVEAL: Once = Once::new();

@@ -22,6 +22,7 @@ fn types_byte_orders_and_layouts_are_read() {
     let folder = folder();
     let files = [
         (npy("'|b1'", "False", "(2,)", &[1, 0]), "1\n0\n"),
+        (npy("'=i2'", "False", "(2L, 1L)", &[7i16, -2].map(i16::to_ne_bytes).concat()), "7\n-2\n"),
         (npy("'>i2'", "False", "(2,)", &[1, 2, 0xff, 0xfe]), "258\n-2\n"),
         (npy("'>f2'", "False", "(2,)", &[0x3e, 0, 0xfc, 0]), "1.5\n-inf\n"),
         (
@@ -37,6 +38,23 @@ fn types_byte_orders_and_layouts_are_read() {
         folder.write("in.NPY", bytes);
         assert_eq!(folder.succeeds("segments each.npy in.NPY").stdout, text);
     }
+}
+
+#[test]
+fn times_keep_their_digits_and_nat_is_missing() {
+    let (folder, late) = (folder(), 1_700_000_000_000_000_001);
+    let times = [late + 2, i64::MIN, late].map(i64::to_le_bytes).concat();
+    folder.write("in.npy", npy("'<M8[ns]'", "False", "(3,)", &times));
+    assert_eq!(folder.succeeds("sort in.npy -o out.npy").stderr, "");
+    assert_eq!(folder.load::<i64>("out.npy").1, [late, late + 2, i64::MIN]);
+    assert!(folder.read("out.npy").windows(6).any(|part| part == b"M8[ns]"));
+    folder.notices("stack in.npy --median --min-count 1", "1700000000000000002", "counted in ns");
+    folder.write(
+        "in.npy",
+        npy("'<m8[s]'", "False", "(2,)", &[9i64, 4].map(i64::to_le_bytes).concat()),
+    );
+    folder.succeeds("stack in.npy --median -o out.npy");
+    assert_eq!(folder.load::<f64>("out.npy").1, [6.5]);
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! FITS files, built here card by card.
 
+use std::io::Read;
+
+use flate2::read::GzEncoder;
+
 use super::folder::{Folder, assert_prints};
 
 /// `cards` are `KEYWORD=value`, with semicolons between them.
@@ -12,6 +16,17 @@ fn unit(cards: &str, data: &[u8]) -> Vec<u8> {
     let mut bytes = [header.as_bytes(), data].concat();
     bytes.resize(bytes.len().next_multiple_of(2880), 0);
     bytes
+}
+
+/// Those of the first block that have values, as [`unit`] takes them but with no spaces.
+fn cards(file: &[u8]) -> String {
+    let cards = file[..2880].chunks(80).filter(|card| card[8] == b'=');
+    Vec::from_iter(cards.map(|card| String::from_utf8_lossy(card).replace(' ', ""))).join(";")
+}
+
+/// Bytes in two rows and two columns.
+fn square(first: &str, cards: &str, pixels: [u8; 4]) -> Vec<u8> {
+    unit(&format!("{first};BITPIX=8;NAXIS=2;NAXIS1=2;NAXIS2=2;{cards}"), &pixels)
 }
 
 /// Two 16-bit samples, stored as -32768 and 5.
@@ -72,11 +87,9 @@ fn an_extension_is_found_and_the_first_header_is_carried() {
     folder.write("other.fits", image("OBJECT='M 33'"));
     folder.succeeds("stack first.fits first.fits other.fits --median -o out.fits");
     let out = folder.read("out.fits");
-    let cards = out[..2880].chunks(80).map(|card| String::from_utf8_lossy(card).replace(' ', ""));
-    let cards: Vec<_> = cards.filter(|card| card.contains('=')).collect();
     assert_eq!(
-        cards,
-        ["SIMPLE=T", "BITPIX=-32", "NAXIS=1", "NAXIS1=2", "OBJECT='M31'", "EXPTIME=30"]
+        cards(&out),
+        "SIMPLE=T;BITPIX=-32;NAXIS=1;NAXIS1=2;OBJECT='M31';EXPTIME=30;NCOMBINE=3"
     );
     assert_eq!(
         (out.len(), &out[2880..2888]),
@@ -120,4 +133,124 @@ fn long_integers_with_a_blank_keep_what_f64_holds_or_get_a_notice() {
     folder.write("long.fits", unit(header, &stored((1 << 62) + 1)));
     let said = folder.succeeds("sort long.fits").stderr;
     assert!(said.contains("first 4611686018427387905"), "{said}");
+}
+
+#[test]
+fn further_images_are_named_and_can_be_picked() {
+    let folder = Folder::new();
+    let extension =
+        |name: &str, value| square("XTENSION='IMAGE'", &format!("EXTNAME='{name}'"), [value; 4]);
+    let empty = unit("SIMPLE=T;BITPIX=8;NAXIS=0", &[]);
+    folder.write("two.fits", [empty.clone(), extension("BLUE", 1), extension("RED", 5)].concat());
+    folder.write("twins.fits", [empty, extension("SCI", 1), extension("SCI", 5)].concat());
+    folder.notices(
+        "stack two.fits two.fits --median",
+        "1.0 1.0 1.0 1.0",
+        "two.fits and 1 more: only the first is read of its images, 1 BLUE, 2 RED; --hdu",
+    );
+    assert_prints(
+        &folder,
+        &[
+            ("sort two.fits --hdu red", "5 5 5 5"),
+            ("sort two.fits --hdu 1", "1 1 1 1"),
+            ("index-sum two.fits two.fits --hdu BLUE --hdu RED", "0 20"),
+        ],
+    );
+    folder.fails("sort two.fits --hdu 0", 1, r#"no image "0", only 1 BLUE, 2 RED"#);
+    folder.fails("sort twins.fits --hdu SCI", 1, "1 SCI, 2 SCI have the same name");
+}
+
+#[test]
+fn a_mask_is_named_or_applied() {
+    let folder = Folder::new();
+    for (name, value, mark) in [("bad.fits", 200, 4), ("good.fits", 10, 0)] {
+        let mask = square("XTENSION='IMAGE'", "EXTNAME='MASK'", [0, mark, 0, 0]);
+        folder.write(name, [square("SIMPLE=T", "EXTEND=T", [1, value, 2, 3]), mask].concat());
+    }
+    let stack = "stack bad.fits bad.fits good.fits --median --min-count 1";
+    folder.notices(stack, "1.0 200.0 2.0 3.0", "--mask MASK");
+    assert_prints(
+        &folder,
+        &[
+            (&format!("{stack} --mask MASK"), "1.0 10.0 2.0 3.0"),
+            ("sort bad.fits --mask 1", "1.0 NaN 2.0 3.0"),
+        ],
+    );
+    folder.write(
+        "odd.fits",
+        [image("A=1"), unit("XTENSION='IMAGE';BITPIX=8;NAXIS=1;NAXIS1=3", &[0; 3])].concat(),
+    );
+    folder.fails("sort odd.fits --mask 1", 1, "its mask has shape [3], but its image has [2]");
+    folder.fails("sort odd.fits --mask MASK", 1, r#"no image "MASK""#);
+}
+
+#[test]
+fn frames_that_disagree_are_never_mixed_in_silence() {
+    let folder = Folder::new();
+    folder.write(
+        "down.fits",
+        square("SIMPLE=T", "ROWORDER='TOP-DOWN';BUNIT='e/s';CRPIX1=1", [1, 2, 3, 4]),
+    );
+    for (cards, pixels, notice) in [
+        ("ROWORDER='BOTTOM-UP'", [3, 4, 1, 2], "turned over"),
+        ("CRPIX1=1.0", [1, 2, 3, 4], "differ in orientation (TOP-DOWN; none)"),
+        ("BUNIT='e/min'", [1, 2, 3, 4], "differ in unit (BUNIT e/s; BUNIT e/min)"),
+        ("CRPIX1=2", [1, 2, 3, 4], "differ in coordinates"),
+        ("BAYERPAT='RGGB'", [1, 2, 3, 4], "differ in Bayer pattern"),
+    ] {
+        folder.write("other.fits", square("SIMPLE=T", cards, pixels));
+        folder.notices("stack down.fits other.fits --trim 0", "1.0 2.0 3.0 4.0", notice);
+    }
+    folder.notices("filter other.fits --size 1x3 --median", "1.0 2.0 3.0 4.0", "Bayer mosaic");
+    assert_prints(&folder, &[("stack other.fits other.fits --median", "1.0 2.0 3.0 4.0")]);
+}
+
+#[test]
+fn a_stack_has_cards_that_fit_it_and_records_its_making() {
+    let folder = Folder::new();
+    let cube = "SIMPLE=T;BITPIX=8;NAXIS=3;NAXIS1=3;NAXIS2=1;NAXIS3=2;BUNIT='K';NCOMBINE=9;WCSAXES=3;\
+        CTYPE1='RA---TAN';CTYPE2='DEC--TAN';CTYPE3='FREQ';CRVAL1=1;CRVAL3A=3;PC1_2=4;PC002003=5;A_ORDER=2";
+    folder.write("cub\u{e9}'.fits", unit(cube, &[0; 6]));
+    let start = "SIMPLE=T;BITPIX=-32;NAXIS=2";
+    for (axis, expected) in [
+        (
+            0,
+            "NAXIS1=3;NAXIS2=1;BUNIT='K';WCSAXES=2;CTYPE1='RA---TAN';CTYPE2='DEC--TAN';CRVAL1=1;PC1_2=4;A_ORDER=2;NCOMBINE=2",
+        ),
+        (
+            2,
+            "NAXIS1=1;NAXIS2=2;BUNIT='K';WCSAXES=2;CTYPE1='DEC';CTYPE2='FREQ';CRVAL2A=3;PC1_2=5;NCOMBINE=3",
+        ),
+    ] {
+        folder.succeeds(&format!(
+            "stack cub\u{e9}'.fits --axis {axis} --drop 0,1 -o out.fits --counts kept.fits"
+        ));
+        assert_eq!(cards(&folder.read("out.fits")), format!("{start};{expected}"));
+        assert!(!cards(&folder.read("kept.fits")).contains("BUNIT"));
+    }
+    let header = String::from_utf8(folder.read("out.fits")[..2880].into()).unwrap();
+    assert!(
+        header.contains("HISTORY Stacked with --drop 0,1 ")
+            && header.contains("HISTORY From cub??'.fits "),
+        "{header}"
+    );
+}
+
+#[test]
+fn packed_files_are_read_or_refused_with_the_way_out() {
+    let (folder, mut packed) = (Folder::new(), Vec::new());
+    GzEncoder::new(&image("A=1")[..], Default::default()).read_to_end(&mut packed).unwrap();
+    folder.write("in.fits.GZ", &packed);
+    assert_prints(&folder, &[("stack in.fits.GZ in.fits.GZ --median", "-32768.0 5.0")]);
+    let end = packed.len();
+    packed[end - 8] ^= 1;
+    folder.write("damaged.fits.gz", &packed);
+    folder.fails("sort damaged.fits.gz", 1, "it cannot be unpacked");
+    packed[end - 1] = 0x41;
+    folder.write("huge.fits.gz", &packed);
+    folder.fails("sort huge.fits.gz", 1, "unpacks to over 1073741824 bytes; gunzip");
+    let rice = unit("XTENSION='BINTABLE';BITPIX=8;NAXIS=0;ZIMAGE=T", &[]);
+    folder.write("in.fits.fz", [unit("SIMPLE=T;BITPIX=8;NAXIS=0", &[]), rice].concat());
+    folder.fails("sort in.fits.fz", 1, "with funpack");
+    folder.fails("sort in.fits.GZ -o out.fits.gz", 1, "cannot write out.fits.gz");
 }

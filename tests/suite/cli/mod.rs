@@ -17,5 +17,6 @@ mod statistics;
 mod stored;
 mod sums;
 mod tables;
+mod tiffs;
 mod trim;
 mod windows;

@@ -6,7 +6,6 @@ use png::{BitDepth, ColorType};
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::encoder::colortype::{Gray8, RGB16};
 use tiff::encoder::{Compression, TiffEncoder};
-use tiff::tags::Tag;
 
 use super::folder::{Folder, assert_prints};
 
@@ -130,27 +129,53 @@ fn a_bad_picture_is_named_with_the_cause() {
 }
 
 #[test]
-fn what_a_tiff_says_of_its_pages_is_not_passed_over() {
+fn frames_of_different_depths_get_a_notice() {
     let folder = Folder::new();
-    let (description, axes) = (Tag::ImageDescription, Some("several axes"));
-    for (tag, text, notice) in [
-        (description, "ImageJ=1.54\nchannels=2\nframes=3\n", axes),
-        (description, "ImageJ=1.54\nchannels=1\nframes=6\n", None),
-        (description, r#"<OME><Pixels SizeC="1" SizeT="3" SizeZ="2">"#, axes),
-        (description, r#"{"shape": [3, 2, 2, 2]}"#, axes),
-        (description, r#"{"shape": [1, 6, 2, 2]}"#, None),
-        (Tag::Unknown(42113), "255", Some("marks 255 as no data")),
-        (Tag::Unknown(42113), "nan", None),
-    ] {
-        let mut file = Cursor::new(Vec::new());
-        let mut encoder = TiffEncoder::new(&mut file).unwrap();
-        for _ in 0..6 {
-            let mut page = encoder.new_image::<Gray8>(2, 2).unwrap();
-            page.encoder().write_tag(tag, text).unwrap();
-            page.write_data(&[1, 2, 3, 255]).unwrap();
-        }
-        folder.write("in.tif", file.into_inner());
-        let said = folder.succeeds("stack in.tif --median").stderr;
-        assert!(notice.map_or(said.is_empty(), |notice| said.contains(notice)), "{text}: {said}");
-    }
+    folder.write("8.png", png_row(1, ColorType::Grayscale, BitDepth::Eight, &[255]));
+    folder.write("16.png", png_row(1, ColorType::Grayscale, BitDepth::Sixteen, &[255, 255]));
+    folder.notices(
+        "stack 8.png 8.png 16.png --median",
+        "255.0",
+        "8.png and 16.png differ in bit depth (8 bits; 16 bits)",
+    );
+}
+
+#[test]
+fn transparency_is_a_mask_and_a_png_keeps_its_size_and_orientation() {
+    let folder = Folder::new();
+    folder
+        .write("alpha.png", png_row(2, ColorType::GrayscaleAlpha, BitDepth::Eight, &[9, 0, 7, 1]));
+    folder.notices("filter alpha.png --size 1 --median", "9.0 0.0 7.0 1.0", "--mask MASK");
+
+    let (mut file, mut info) = (Vec::new(), png::Info::with_size(2, 1));
+    info.trns = Some([0, 9][..].into());
+    info.pixel_dims = Some(png::PixelDimensions { xppu: 500, yppu: 600, unit: png::Unit::Meter });
+    info.exif_metadata =
+        Some(b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0"[..].into());
+    png::Encoder::with_info(&mut file, info)
+        .unwrap()
+        .write_header()
+        .unwrap()
+        .write_image_data(&[9, 7])
+        .unwrap();
+    folder.write("keyed.png", file);
+    assert_prints(
+        &folder,
+        &[
+            ("filter alpha.png --size 1 --median --mask MASK", "NaN NaN 7.0 1.0"),
+            ("sort keyed.png --mask mask", "7.0 NaN"),
+        ],
+    );
+    folder.succeeds("sort keyed.png -o out.png");
+    let reader = png::Decoder::new(Cursor::new(folder.read("out.png"))).read_info().unwrap();
+    assert_eq!(reader.info().pixel_dims.map(|size| (size.xppu, size.yppu)), Some((500, 600)));
+    assert_eq!(
+        reader.info().exif_metadata.as_ref().unwrap()[10..20],
+        [1, 0x12, 0, 3, 0, 0, 0, 1, 0, 6]
+    );
+    folder.notices(
+        "sort keyed.png -o out.fits",
+        "",
+        "own format keeps its pixel size and orientation",
+    );
 }

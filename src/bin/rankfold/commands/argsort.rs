@@ -7,7 +7,7 @@ use super::builder::Builder;
 use super::keys::{KeyFlags, NanPlace, OrderFlags, with_keys};
 use crate::array::Array;
 use crate::device;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::output::OutputFlags;
 
 #[derive(clap::Args)]
@@ -25,12 +25,12 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
 }
 
-pub fn run(Arguments { keys, order, origin, output, text }: Arguments) -> Result<()> {
+pub fn run(Arguments { keys, order, origin, output, reading }: Arguments) -> Result<()> {
     let output = output.open()?;
-    let (input, _, shape, _) = keys.read_to_move(&text)?;
+    let (input, _, shape, _) = keys.read_to_move(&reading)?;
     let positions = with_keys!(input.array.data.into_keys(), |keys| {
         device::compute(|gpu| {
             Argsort::new(gpu)
@@ -41,5 +41,5 @@ pub fn run(Arguments { keys, order, origin, output, text }: Arguments) -> Result
                 .run(&keys)
         })?
     });
-    output.write(Array::new(input.array.shape, positions), &input.origin)
+    output.write(Array::new(input.array.shape, positions), &input.origin.without_unit())
 }

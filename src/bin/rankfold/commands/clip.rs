@@ -55,6 +55,18 @@ impl ClipFlags {
         Some(clip)
     }
 
+    /// The flags again, with their defaults.
+    pub fn words(&self) -> Option<String> {
+        let ([low, high], rounds, floor) =
+            (self.sigma_clip?, self.rounds.unwrap_or(5), self.floor.unwrap_or(0.0));
+        let spread = if self.spread == Some(SpreadName::Mad) { "mad" } else { "std" };
+        let around = if self.around == Some(CenterName::Mean) { "mean" } else { "median" };
+        let rounds = if rounds == usize::MAX { "all".into() } else { rounds.to_string() };
+        Some(format!(
+            "--sigma-clip {low:?},{high:?} --spread {spread} --around {around} --rounds {rounds} --floor {floor:?}"
+        ))
+    }
+
     /// Whether one large outlier can pull the centre away from all the other samples.
     pub fn may_keep_nothing(&self) -> bool {
         (self.spread, self.around) == (Some(SpreadName::Mad), Some(CenterName::Mean))

@@ -13,9 +13,9 @@ pub struct EdgeFlag {
 
 impl EdgeFlag {
     /// A constant that means missing is the edge `missing`, whatever the samples' type.
-    pub fn where_missing_is(self, missing: Option<Exact>) -> Self {
+    pub fn where_missing_is(self, missing: [Option<Exact>; 2]) -> Self {
         match self.constant {
-            Some(constant) if constant.is_nan() || self.constant == missing => {
+            Some(constant) if constant.is_nan() || missing.contains(&self.constant) => {
                 Self { edge: Edge::Missing, constant: None }
             }
             _ => self,

@@ -9,9 +9,9 @@ use super::average::{Call, Operation, Sample, run_call, write_average};
 use super::builder::Builder;
 use super::edge::{self, EDGE_HELP, EdgeFlag};
 use super::statistic::{STATISTIC, StatisticFlags};
-use super::window::{Window, WindowFlags};
+use super::window::{Window, WindowFlags, notice_mosaic};
 use crate::array::Exact;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
@@ -38,7 +38,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
     #[command(flatten)]
     missing: MissingFlag,
 }
@@ -50,10 +50,15 @@ struct Windows<'a> {
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    arguments.edge = arguments.edge.where_missing_is(arguments.missing.value);
     let output = arguments.output.open()?;
-    let input = arguments.missing.apply(arguments.text.read(&arguments.input)?);
-    let (window, edge) = (arguments.window.over(&input, &arguments.text)?, arguments.edge);
+    let input =
+        arguments.missing.read(&arguments.input, arguments.reading.choices(&arguments.input)?)?;
+    arguments.edge =
+        arguments.edge.where_missing_is([arguments.missing.value, input.origin.no_data]);
+    let (window, edge) = (arguments.window.over(&input, &arguments.reading)?, arguments.edge);
+    if window.footprint.is_none() {
+        notice_mosaic(&input, |axis| window.sides[axis]);
+    }
     let reaches_past = window.sides.iter().any(|&side| edge.reaches_past(side));
     let dimensions = &input.array.shape;
     let windows = Windows { window, edge, dimensions };

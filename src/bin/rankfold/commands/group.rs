@@ -11,8 +11,9 @@ use super::earlier::restored;
 use super::groups::By;
 use super::reduction::{Op, ReductionFlags};
 use super::statistic::{STATISTIC, StatisticFlags};
-use crate::formats::text::{Choices, Keys};
-use crate::input::{Input, TextFlags};
+use crate::formats::Choices;
+use crate::formats::text::{self, Keys};
+use crate::input::{Input, ReadFlags};
 use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
@@ -40,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
     #[command(flatten)]
     missing: MissingFlag,
 }
@@ -81,13 +82,14 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     output.write(results, &origin)
 }
 
-fn read(Arguments { table, by, op, text, missing, .. }: &Arguments) -> Result<Input> {
-    let (chosen, is_count) = (text.choices(table)?, *op == Some(Op::Count));
+fn read(Arguments { table, by, op, reading, missing, .. }: &Arguments) -> Result<Input> {
+    let (choices, is_count) = (reading.choices(table)?, *op == Some(Op::Count));
+    let chosen = choices.table;
     ensure!(chosen.column.is_some() || is_count, "name the column of the values with --column");
     let only_counts = is_count && missing.value.is_none();
-    let choices =
-        Choices { column: chosen.column.or(Some(&by[0])), keys: by, only_counts, ..chosen };
-    let mut values = missing.apply(Input::read(table, choices)?);
+    let keyed =
+        text::Choices { column: chosen.column.or(Some(&by[0])), keys: by, only_counts, ..chosen };
+    let mut values = missing.read(table, Choices { table: keyed, ..choices })?;
     if chosen.column.is_none() {
         values.origin.column_names.fill("count".into());
     }

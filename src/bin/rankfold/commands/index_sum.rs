@@ -7,7 +7,8 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use super::groups::By;
 use super::reduction::{Op, ReductionFlags};
 use crate::array::{Exact, element_count};
-use crate::input::{Input, TextFlags};
+use crate::input::{Input, ReadFlags};
+use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
 use crate::timing::Stage;
@@ -36,7 +37,9 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
+    #[command(flatten)]
+    missing: MissingFlag,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -46,10 +49,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "a mean cannot join earlier results; use --bins, not --into"
     );
     let mut output = arguments.output.open()?;
-    let (index, values) = arguments.text.read_pair(&arguments.index, &arguments.values)?;
-    let into = arguments.into.as_deref().map(|path| arguments.text.read_whole(path)).transpose()?;
+    let (index, values) =
+        arguments.reading.read_pair(&arguments.index, &arguments.values, &arguments.missing)?;
+    let into =
+        arguments.into.as_deref().map(|path| arguments.reading.read_whole(path)).transpose()?;
 
-    let row = arguments.reduction.row(row_shape(&index, &values)?);
+    let row = row_shape(&index, &values)?;
+    let origin = arguments.reduction.origin(&values, values.array.shape.len() - row.len());
+    let row = arguments.reduction.row(row);
     let mut indices = read_indices(index, skip_bad)?;
     let shape = match (&into, arguments.bins) {
         (Some(into), _) => shape_of_bins(into, row)?,
@@ -73,7 +80,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
         indices.extend(0..bins);
     }
     let by = By::Index { indices: &indices, skip_bad };
-    let origin = values.origin.clone();
     let results = arguments.reduction.compute(by, (values, into), (&mut output, &shape))?;
     output.write(results, &origin)
 }

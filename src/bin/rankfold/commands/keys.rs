@@ -7,7 +7,7 @@ use rankfold::Shape;
 
 use super::axis::AxisFlag;
 use crate::array::{Array, Data, Dtype};
-use crate::input::{Input, TextFlags};
+use crate::input::{Input, ReadFlags};
 use crate::integers::Levels;
 
 #[derive(clap::Args)]
@@ -28,8 +28,8 @@ pub struct Restorer {
 
 impl KeyFlags {
     /// The keys, the axis counted from 0, and the shape along it.
-    pub fn read(&self, text: &TextFlags) -> Result<(Input, usize, Shape, Restorer)> {
-        let mut input = text.read(&self.input)?;
+    pub fn read(&self, reading: &ReadFlags) -> Result<(Input, usize, Shape, Restorer)> {
+        let mut input = reading.read(&self.input)?;
         let (axis, array) = (self.axis.of(&input)?, &mut input.array);
         let shape = Shape::along(&array.shape, axis)?;
         let levels = (!array.integers.is_empty()).then(|| Levels::of(array.exact()));
@@ -42,8 +42,8 @@ impl KeyFlags {
     }
 
     /// [`read`](Self::read), for a command that moves the keys: across a table, out from under their names.
-    pub fn read_to_move(&self, text: &TextFlags) -> Result<(Input, usize, Shape, Restorer)> {
-        let (mut input, axis, shape, restorer) = self.read(text)?;
+    pub fn read_to_move(&self, reading: &ReadFlags) -> Result<(Input, usize, Shape, Restorer)> {
+        let (mut input, axis, shape, restorer) = self.read(reading)?;
         if axis > 0 {
             input.origin.column_names.clear();
         }

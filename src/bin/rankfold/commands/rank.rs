@@ -7,7 +7,7 @@ use super::builder::Builder;
 use super::keys::{KeyFlags, with_keys};
 use crate::array::Array;
 use crate::device;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::output::OutputFlags;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -43,7 +43,7 @@ enum Method {
     Ordinal,
 }
 
-pub fn run(Arguments { keys, descending, ties, output, text }: Arguments) -> Result<()> {
+pub fn run(Arguments { keys, descending, ties, output, reading }: Arguments) -> Result<()> {
     let ties = match ties {
         Method::Average => Ties::Average,
         Method::Min => Ties::Min,
@@ -52,11 +52,11 @@ pub fn run(Arguments { keys, descending, ties, output, text }: Arguments) -> Res
         Method::Ordinal => Ties::Ordinal,
     };
     let output = output.open()?;
-    let (input, _, shape, _) = keys.read(&text)?;
+    let (input, _, shape, _) = keys.read(&reading)?;
     let ranks = with_keys!(input.array.data.into_keys(), |keys| {
         device::compute(|gpu| {
             Rank::new(gpu).along(shape).ties(ties).with_if(descending, Rank::descending).run(&keys)
         })?
     });
-    output.write(Array::new(input.array.shape, ranks), &input.origin)
+    output.write(Array::new(input.array.shape, ranks), &input.origin.without_unit())
 }

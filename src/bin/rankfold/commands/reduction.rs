@@ -8,6 +8,7 @@ use super::earlier::{lasting, notice_narrow_ends, restored};
 use super::groups::{By, Groups};
 use crate::array::{Array, Data, Dtype, Exact, Kind, Scalar};
 use crate::device::Device;
+use crate::formats::Origin;
 use crate::input::Input;
 use crate::integers::{self, Whole};
 use crate::output::Output;
@@ -57,6 +58,14 @@ impl ReductionFlags {
         if self.op == Op::Count && !self.skip_missing { &[] } else { of_values }
     }
 
+    /// What results inherit, for which the first `combined` axes of the values become one.
+    pub fn origin(&self, values: &Input, combined: usize) -> Origin {
+        let mut origin =
+            if self.op == Op::Count { values.origin.without_unit() } else { values.origin.clone() };
+        (0..combined).for_each(|done| origin.remove_axis(0, values.array.shape.len() - done));
+        origin
+    }
+
     /// Results of this shape, for which `output` is readied. The rows of `earlier` follow those of
     /// `values`, and `by` must name them too, except that they are added to a count.
     pub fn compute(
@@ -71,7 +80,7 @@ impl ReductionFlags {
         let kind = dtypes().map(Dtype::kind).fold(Kind::Unsigned, Kind::max);
         let own = dtypes().map(Dtype::mean).find(|&own| own == Dtype::F64).unwrap_or(Dtype::F32);
         let may_be_whole =
-            inputs().all(|input| input.origin.is_text || input.array.data.kind() != Kind::Float);
+            inputs().all(|input| input.origin.is_text() || input.array.data.kind() != Kind::Float);
         let groups = Groups { device: Device::open()?, by, shape, skip_missing };
         let values = values.into_marked();
         if op == Op::Count {
@@ -86,7 +95,8 @@ impl ReductionFlags {
         let values = earlier.into_iter().fold(values, |all, more| all.join(more.array));
         let whole = may_be_whole.then(|| Whole::of(&values)).flatten();
         let asked = output.dtype();
-        let reduction = Reduction { op, groups, values, kind, own, is_text: origin.is_text, asked };
+        let reduction =
+            Reduction { op, groups, values, kind, own, is_text: origin.is_text(), asked };
         let usual = Dtype::number(kind, 4).unwrap_or(Dtype::F32);
         let results = match (op, whole) {
             (Op::Mean, _) | (Op::Sum, None) => {

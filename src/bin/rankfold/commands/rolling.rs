@@ -10,8 +10,9 @@ use super::axis::AxisFlag;
 use super::builder::Builder;
 use super::edge::{self, EDGE_HELP, EdgeFlag};
 use super::statistic::{STATISTIC, StatisticFlags};
+use super::window::notice_mosaic;
 use crate::array::Exact;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
@@ -43,7 +44,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
     #[command(flatten)]
     missing: MissingFlag,
 }
@@ -51,11 +52,15 @@ pub struct Arguments {
 struct Windows<'a>(&'a Arguments, Shape);
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    arguments.edge = arguments.edge.where_missing_is(arguments.missing.value);
     let output = arguments.output.open()?;
-    let input = arguments.missing.apply(arguments.text.read(&arguments.input)?);
+    let input =
+        arguments.missing.read(&arguments.input, arguments.reading.choices(&arguments.input)?)?;
+    arguments.edge =
+        arguments.edge.where_missing_is([arguments.missing.value, input.origin.no_data]);
     let dimensions = input.array.shape.clone();
-    let windows = Windows(&arguments, Shape::along(&dimensions, arguments.axis.of(&input)?)?);
+    let axis = arguments.axis.of(&input)?;
+    notice_mosaic(&input, |other| if other == axis { arguments.window } else { 1 });
+    let windows = Windows(&arguments, Shape::along(&dimensions, axis)?);
     let reaches_past = arguments.edge.reaches_past(arguments.window);
     write_average(&windows, &arguments.statistic, &input, reaches_past, (output, dimensions))
 }

@@ -12,7 +12,7 @@ use super::groups::By;
 use super::reduction::ReductionFlags;
 use super::statistic::{STATISTIC, StatisticFlags};
 use crate::array::zeros;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
 use crate::terminal;
@@ -37,7 +37,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
     #[command(flatten)]
     missing: MissingFlag,
 }
@@ -50,13 +50,14 @@ struct Columns<'a> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let mut output = arguments.output.open()?;
-    let (offsets, values) = arguments.text.read_pair(&arguments.offsets, &arguments.values)?;
-    let values = arguments.missing.apply(values);
+    let (offsets, mut values) =
+        arguments.reading.read_pair(&arguments.offsets, &arguments.values, &arguments.missing)?;
     let shape = &offsets.array.shape;
     ensure!(shape.len() == 1, "{} has shape {shape:?}, but offsets have one axis", offsets.name);
     let Some((&rows, row)) = values.array.shape.split_first() else {
         bail!("{} is a single number, but at least one axis is needed", values.name);
     };
+    values.origin = arguments.reduction.origin(&values, 1);
     let offsets = &offsets.into_integers::<u32>()?;
     check_within(offsets, rows)?;
     let (before, end) = (offsets.first().map_or(0, |&at| at), offsets.last().map_or(0, |&at| at));

@@ -7,7 +7,7 @@ use super::builder::Builder;
 use super::keys::{KeyFlags, NanPlace, OrderFlags, with_keys};
 use crate::array::Data;
 use crate::device;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::output::OutputFlags;
 
 #[derive(clap::Args)]
@@ -22,12 +22,12 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
 }
 
-pub fn run(Arguments { keys, order, output, text }: Arguments) -> Result<()> {
+pub fn run(Arguments { keys, order, output, reading }: Arguments) -> Result<()> {
     let output = output.open()?;
-    let (input, _, shape, restorer) = keys.read_to_move(&text)?;
+    let (input, _, shape, restorer) = keys.read_to_move(&reading)?;
     let sorted: Data = with_keys!(input.array.data.into_keys(), |mut keys| {
         device::compute(|gpu| {
             Sort::new(gpu)

@@ -10,9 +10,9 @@ use super::builder::Builder;
 use super::statistic::{STATISTIC, StatisticFlags};
 use crate::array::{Array, Data, Dtype, Exact, axis_of, zeros};
 use crate::device::Device;
-use crate::formats::{Body, Origin, Pixels};
+use crate::formats::{Body, Origin, Pixels, record_stack};
 use crate::frames::Frames;
-use crate::input::{Input, Opened, TextFlags};
+use crate::input::{Input, ReadFlags};
 use crate::missing::MissingFlag;
 use crate::output::{Output, OutputFlags, write_together};
 use crate::terminal;
@@ -34,9 +34,9 @@ pub struct Arguments {
     /// One array that holds all the frames, or a file for each frame
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
-    /// The axis of the frames in a single array
-    #[arg(long, value_name = "A", default_value_t = 0, allow_negative_numbers = true)]
-    axis: isize,
+    /// The axis of the frames in a single array [default: the first that a TIFF does not call channels]
+    #[arg(long, value_name = "A", allow_negative_numbers = true)]
+    axis: Option<isize>,
     /// Also write how many samples each result stands for
     #[arg(long, value_name = "FILE")]
     counts: Option<PathBuf>,
@@ -57,7 +57,7 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
     #[command(flatten)]
     missing: MissingFlag,
 }
@@ -93,11 +93,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let [counts_output, mut deviation_output] = others;
     terminal::show_activity("reading");
     let source = Stage::Reading.measure(|| Source::open(&arguments))?;
-    let (depth, dimensions, origin) = source.describe();
+    let (depth, dimensions, mut origin) = source.describe();
+    record_stack(&mut origin.cards, depth, &arguments.inputs, &arguments.method());
     arguments.statistic.clip.warn_if_too_few(depth, "frames");
 
     let for_each_frame = |path: &Option<PathBuf>| {
-        path.as_deref().map(|path| read_numbers(&arguments.text, path, depth)).transpose()
+        path.as_deref().map(|path| read_numbers(&arguments.reading, path, depth)).transpose()
     };
     let mut stacking = Stacking {
         statistic: &arguments.statistic,
@@ -126,20 +127,40 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let wide = output.dtype().filter(|&dtype| dtype == Dtype::F64);
         deviation_output.store_as(wide.unwrap_or(Dtype::F32), &origin);
     }
+    let counts =
+        counts_output.zip(counts).map(|(output, counts)| (output, counts, origin.without_unit()));
     let results = [(output, Array { shape: dimensions, ..results })].into_iter();
-    let all = results.chain(counts_output.zip(counts)).chain(deviation_output.zip(deviations));
-    write_together(all, &origin)
+    let results = results.chain(deviation_output.zip(deviations));
+    write_together(results.map(|(output, array)| (output, array, origin.clone())).chain(counts))
+}
+
+impl Arguments {
+    fn method(&self) -> String {
+        let files = [("scale", &self.scale), ("offset", &self.offset), ("weights", &self.weights)];
+        let given = files.into_iter().filter(|(_, file)| file.is_some());
+        given.fold(self.statistic.words(), |method, (flag, _)| format!("{method} --{flag}"))
+    }
 }
 
 impl Source {
-    fn open(Arguments { inputs, axis, text, missing, .. }: &Arguments) -> Result<Self> {
+    fn open(Arguments { inputs, axis, reading, missing, .. }: &Arguments) -> Result<Self> {
         let [path] = &inputs[..] else {
-            ensure!(*axis == 0, "several files are the frames themselves, so --axis must be 0");
-            return Frames::of_files(inputs, text, missing).map(Self::Banded);
+            ensure!(
+                axis.unwrap_or(0) == 0,
+                "several files are the frames themselves, so --axis must be 0"
+            );
+            return Frames::of_files(inputs, reading, missing).map(Self::Banded);
         };
-        let opened = Opened::new(path, text.choices(path)?)?;
-        let contents = &opened.contents;
-        let axis = axis_of(&contents.shape, *axis)?;
+        let opened = missing.open(path, reading.choices(path)?)?;
+        let (contents, pages) = (&opened.contents, &opened.contents.origin.page_axes);
+        if axis.is_none() && pages == "C" {
+            terminal::notice(format_args!(
+                "{}: its pages are channels, but are taken as the frames",
+                opened.name
+            ));
+        }
+        let usual = pages.find(|letter| letter != 'C').unwrap_or(0);
+        let axis = axis_of(&contents.shape, axis.unwrap_or(usual as isize))?;
         if let (0, 2, Pixels::Grey) | (0, 3, Pixels::Channels) =
             (axis, contents.shape.len(), contents.origin.pixels)
         {
@@ -151,8 +172,8 @@ impl Source {
         let is_large = contents.shape[0] > 0
             && contents.shape[1..].iter().product::<usize>() >= SMALLEST_BANDED_FRAME;
         Ok(match contents.body {
-            Body::Raw(_) if axis == 0 && is_large => Self::Banded(Frames::of_cube(opened, missing)),
-            _ => Self::Whole(missing.apply(opened.load()?), axis),
+            Body::Raw(_) if axis == 0 && is_large => Self::Banded(Frames::of_cube(opened)),
+            _ => Self::Whole(opened.load()?, axis),
         })
     }
 
@@ -179,11 +200,8 @@ impl Source {
             Self::Whole(input, axis) => {
                 let (mut dimensions, mut origin) =
                     (input.array.shape.clone(), input.origin.clone());
-                let depth = dimensions.remove(*axis);
-                if *axis == dimensions.len() && origin.pixels == Pixels::Channels {
-                    origin.pixels = Pixels::Grey;
-                }
-                (depth, dimensions, origin)
+                origin.remove_axis(*axis, dimensions.len());
+                (dimensions.remove(*axis), dimensions, origin)
             }
         }
     }
@@ -270,8 +288,8 @@ fn check_is_no_frame(output: &Output, inputs: &[PathBuf]) -> Result<()> {
     }
 }
 
-fn read_numbers(text: &TextFlags, path: &Path, frames: usize) -> Result<Array> {
-    let input = text.read_whole(path)?;
+fn read_numbers(reading: &ReadFlags, path: &Path, frames: usize) -> Result<Array> {
+    let input = reading.read_whole(path)?;
     let len = input.array.data.len();
     ensure!(len == frames, "{} holds {len} numbers, but there are {frames} frames", input.name);
     Ok(input.array)

@@ -47,7 +47,7 @@ pub struct StatisticFlags {
     pub min_count: Option<usize>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Method {
     Linear,
     Lower,
@@ -63,6 +63,22 @@ impl StatisticFlags {
 
     pub fn statistic(&self) -> Statistic {
         self.other_than_median().unwrap_or(Statistic::Median)
+    }
+
+    /// The flags again, for a record.
+    pub fn words(&self) -> String {
+        let flags = [
+            self.median.then(|| "--median".into()),
+            self.mad.then(|| "--mad".into()),
+            self.trim.map(|[low, high]| format!("--trim {low:?},{high:?}")),
+            self.drop.map(|[low, high]| format!("--drop {low},{high}")),
+            self.winsorize.then(|| "--winsorize".into()),
+            self.quantile.map(|q| format!("--quantile {q:?}")),
+            self.method.map(|method| format!("--method {method:?}").to_lowercase()),
+            self.clip.words(),
+            self.min_count.map(|least| format!("--min-count {least}")),
+        ];
+        Vec::from_iter(flags.into_iter().flatten()).join(" ")
     }
 
     fn other_than_median(&self) -> Option<Statistic> {

@@ -9,7 +9,7 @@ use super::builder::Builder;
 use super::keys::{KeyFlags, with_keys};
 use crate::array::{Array, Data};
 use crate::device;
-use crate::input::TextFlags;
+use crate::input::ReadFlags;
 use crate::output::{OutputFlags, write_together};
 
 #[derive(clap::Args)]
@@ -31,12 +31,12 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    text: TextFlags,
+    reading: ReadFlags,
 }
 
-pub fn run(Arguments { keys, k, smallest, indices, output, text }: Arguments) -> Result<()> {
+pub fn run(Arguments { keys, k, smallest, indices, output, reading }: Arguments) -> Result<()> {
     let (output, [indices]) = output.open_with([&indices])?;
-    let (input, axis, shape, restorer) = keys.read_to_move(&text)?;
+    let (input, axis, shape, restorer) = keys.read_to_move(&reading)?;
     let (values, positions) = with_keys!(input.array.data.into_keys(), |keys| {
         let (values, positions) = device::compute(|gpu| {
             TopK::new(gpu, k).along(shape).with_if(smallest, TopK::smallest).run(&keys)
@@ -46,6 +46,7 @@ pub fn run(Arguments { keys, k, smallest, indices, output, text }: Arguments) ->
     let mut dimensions = input.array.shape;
     dimensions[axis] = k;
     let values = restorer.array(dimensions.clone(), values);
-    let positions = indices.map(|indices| (indices, Array::new(dimensions, positions)));
-    write_together([(output, values)].into_iter().chain(positions), &input.origin)
+    let positions = indices
+        .map(|indices| (indices, Array::new(dimensions, positions), input.origin.without_unit()));
+    write_together([(output, values, input.origin)].into_iter().chain(positions))
 }

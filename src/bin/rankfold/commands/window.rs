@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::array::axis_of;
-use crate::formats::Pixels;
-use crate::input::{Input, TextFlags};
+use crate::formats::{Fact, Pixels};
+use crate::input::{Input, ReadFlags};
 use crate::terminal;
 
 /// The last axis of a .npy file is unlikely to be channels if it is longer.
@@ -42,10 +42,10 @@ pub struct Window {
 }
 
 impl WindowFlags {
-    pub fn over(&self, input: &Input, text: &TextFlags) -> Result<Window> {
+    pub fn over(&self, input: &Input, reading: &ReadFlags) -> Result<Window> {
         let is_round = ROUND.iter().any(|name| self.footprint.as_deref() == Some(Path::new(name)));
         let file = self.footprint.as_deref().filter(|_| !is_round);
-        let file = file.map(|path| text.read_whole(path)).transpose()?;
+        let file = file.map(|path| reading.read_whole(path)).transpose()?;
         let listed = self.size.as_ref().or(file.as_ref().map(|file| &file.array.shape));
         let listed = listed.map_or(&[][..], Vec::as_slice);
 
@@ -79,7 +79,7 @@ impl WindowFlags {
     }
 }
 
-/// The height and the width, and for a volume the axis before them.
+/// The height and the width, and for a volume the axis of the slices, or else the one before them.
 fn usual_axes(Input { name, array, origin, .. }: &Input, is_volume: bool) -> Result<Vec<usize>> {
     let (shape, wanted) = (&array.shape, 2 + usize::from(is_volume));
     let end = match (origin.pixels, shape.len()) {
@@ -102,7 +102,30 @@ fn usual_axes(Input { name, array, origin, .. }: &Input, is_volume: bool) -> Res
         };
         bail!("{name} has shape {shape:?}, but {usual}; name others with --axes");
     };
-    Ok((start..end).collect())
+    let mut axes = Vec::from_iter(start..end);
+    let pages = &origin.page_axes;
+    if let Some(depth) =
+        pages.find('Z').or(pages.rfind(|letter| letter != 'C')).filter(|_| is_volume)
+    {
+        axes[0] = depth;
+    } else if is_volume && pages == "C" {
+        terminal::notice(format_args!(
+            "{name}: its pages are channels, but are taken for the depth"
+        ));
+    }
+    Ok(axes)
+}
+
+/// For a window that has `side(axis)` samples along each axis.
+pub fn notice_mosaic(Input { name, array, origin, .. }: &Input, side: impl Fn(usize) -> usize) {
+    if let (Some(pattern), Some(rows)) =
+        (origin.stated(Fact::Mosaic), origin.row_axis(array.shape.len()))
+        && side(rows).max(side(rows + 1)) > 1
+    {
+        terminal::notice(format_args!(
+            "{name}: it is a Bayer mosaic (BAYERPAT {pattern}), so a window mixes its colours; filter --footprint can take every other pixel"
+        ));
+    }
 }
 
 fn cells(Input { name, array, .. }: &Input, sides: &[usize], axes: &[usize]) -> Result<Vec<bool>> {

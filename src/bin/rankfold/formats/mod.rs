@@ -1,6 +1,7 @@
 //! File formats, one module each.
 
 mod fits;
+mod gzip;
 #[cfg(test)]
 mod mutations;
 mod npy;
@@ -11,14 +12,16 @@ mod raw;
 pub mod text;
 mod tiff;
 
-use std::fs::{self, File};
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-pub use self::origin::{Origin, Pixels};
+pub use self::fits::record_stack;
+pub use self::npy::NO_TIME;
+pub use self::origin::{BOTTOM_UP, Fact, Origin, Pixels, TOP_DOWN};
 pub use self::raw::Raw;
+use self::raw::Source;
 use crate::array::{Array, Data, Dtype};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +48,16 @@ const EXTENSIONS: &[(&str, Format)] = &[
     ("fts", Format::Fits),
 ];
 
+/// What the user has said about a file.
+#[derive(Clone, Copy, Default)]
+pub struct Choices<'a> {
+    pub table: text::Choices<'a>,
+    /// Of a FITS file: a name, or a number from 0.
+    pub hdu: Option<&'a str>,
+    /// Likewise, the one that marks missing samples. Or the mask of a PNG or a TIFF.
+    pub mask: Option<&'a str>,
+}
+
 /// A file whose header has been read and checked against its length.
 pub struct Contents {
     pub shape: Vec<usize>,
@@ -69,22 +82,46 @@ impl Format {
             return Ok(Self::Text(' '));
         }
         ensure!(!path.is_dir(), "it is a folder");
-        let extension = path.extension().unwrap_or_default();
-        let known = EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+        let known = EXTENSIONS.iter().find(|(known, _)| has_extension(path, known));
         known.map(|&(_, format)| format).ok_or_else(|| {
             let extensions: Vec<_> = EXTENSIONS.iter().map(|(known, _)| *known).collect();
             anyhow!("the extension picks the format, and must be one of .{}", extensions.join(" ."))
         })
     }
 
-    pub fn open(self, path: &Path, choices: text::Choices) -> Result<Contents> {
-        match self {
-            Self::Npy => npy::open(path),
-            Self::Text(_) => text::read(&fs::read(path)?, choices),
-            Self::Png => png::read(File::open(path)?),
-            Self::Tiff => tiff::read(File::open(path)?),
-            Self::Fits => fits::open(path),
+    /// An input may also be packed, by gzip or by fpack.
+    pub fn of_input(path: &Path) -> Result<Self> {
+        match path {
+            _ if has_extension(path, "gz") => Self::of(&path.with_extension("")),
+            _ if has_extension(path, "fz") => Ok(Self::Fits),
+            _ => Self::of(path),
         }
+    }
+
+    pub fn open(self, path: &Path, choices: Choices) -> Result<Contents> {
+        let is_packed = has_extension(path, "gz");
+        let source = if is_packed { gzip::unpack(path)? } else { Source::Path(path.into()) };
+        let mut contents = match self {
+            Self::Npy => npy::open(&source)?,
+            Self::Text(_) => {
+                let mut bytes = Vec::new();
+                source.open()?.read_to_end(&mut bytes)?;
+                return text::read(&bytes, choices.table);
+            }
+            Self::Png => png::read(source.open()?, choices.mask)?,
+            Self::Tiff => tiff::read(source.open()?, choices.mask)?,
+            Self::Fits => fits::open(&source, choices)?,
+        };
+        contents.origin.binary = Some(self);
+        if is_packed {
+            // Or each of many frames would keep a file open.
+            contents.body = Body::Loaded(contents.body.load()?);
+        }
+        Ok(contents)
+    }
+
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Tiff | Self::Fits)
     }
 
     /// The type in which this format stores a result, unless the user names one.
@@ -116,13 +153,17 @@ impl Format {
     /// The format must [hold](Self::check_holds) the array's type.
     pub fn write(self, mut out: impl Write + Seek, array: Array, origin: &Origin) -> Result<()> {
         match self {
-            Self::Npy => npy::write(out, &array),
+            Self::Npy => npy::write(out, &array, origin),
             Self::Text(separator) => Ok(text::write(&mut out, &array, origin, separator)?),
-            Self::Png => png::write(out, array, origin.pixels),
-            Self::Tiff => tiff::write(out, &array, origin.pixels),
+            Self::Png => png::write(out, array, origin),
+            Self::Tiff => tiff::write(out, &array, origin),
             Self::Fits => fits::write(out, array, origin),
         }
     }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -139,6 +180,13 @@ impl Contents {
             origin: Origin { pixels, eight_bit, ..Origin::default() },
             notices: Vec::new(),
         }
+    }
+
+    /// Reads the numbers, and changes them but not their shape.
+    pub fn map(self, change: impl FnOnce(Array) -> Array) -> Result<Self> {
+        let array = Array { integers: self.integers, ..Array::new(self.shape, self.body.load()?) };
+        let Array { shape, data, integers } = change(array);
+        Ok(Self { shape, body: Body::Loaded(data), integers, ..self })
     }
 }
 

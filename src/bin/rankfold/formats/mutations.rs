@@ -1,9 +1,13 @@
 //! Damaged files give an error or an array of the shape that they state, and never a panic.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
+use std::path::Path;
 
-use super::text::Choices;
-use super::{Format, Origin, Pixels};
+use ::tiff::encoder::compression::{CompressionAlgorithm, Lzw};
+use ::tiff::encoder::{Rational, TiffEncoder};
+use ::tiff::tags::Tag;
+
+use super::{Choices, Contents, Format, Origin, Pixels, text};
 use crate::array::{Array, element_count};
 
 const ROUNDS: usize = 500;
@@ -52,57 +56,139 @@ fn mutated(seed: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
     bytes
 }
 
-fn check(format: Format, seed: &[u8], choices: Choices) {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut read = 0;
-    for _ in 0..ROUNDS {
-        std::fs::write(&file, mutated(seed, &mut rng)).unwrap();
-        if let Ok(contents) = format.open(file.path(), choices) {
-            assert_eq!(element_count(&contents.shape), Some(contents.body.load().unwrap().len()));
-            read += 1;
+/// What is read is written again, since a result carries what its input says.
+fn check(name: &str, seed: &[u8], choices: Choices) {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut rng) = (folder.path().join(name), fastrand::Rng::with_seed(1));
+    let (format, mut read) = (Format::of_input(&path).unwrap(), 0);
+    for round in 0..ROUNDS {
+        std::fs::write(&path, if round == 0 { seed.into() } else { mutated(seed, &mut rng) })
+            .unwrap();
+        let opened = format.open(&path, choices);
+        assert!(round > 0 || opened.is_ok(), "{name}: {:?}", opened.err());
+        let Ok(Contents { shape, body, mut origin, .. }) = opened else { continue };
+        let data = body.load().unwrap();
+        assert_eq!(element_count(&shape), Some(data.len()));
+        read += 1;
+        if let Some(keys) = origin.keys.clone() {
+            assert!(
+                keys.groups.len() == data.len()
+                    && keys.groups.iter().all(|&group| (group as usize) < keys.len())
+            );
+            written(format, &[keys.len()], &origin);
+        } else if !shape.is_empty() && data.len() > 0 && format != Format::Npy {
+            written(format, &shape, &origin);
+            origin.remove_axis(rng.usize(..shape.len()), shape.len());
         }
     }
-    assert!(0 < read && read < ROUNDS, "{format:?}: {read} of {ROUNDS} were read");
+    assert!(read < ROUNDS, "{name}: all were read");
 }
 
-fn written(format: Format, shape: &[usize]) -> Vec<u8> {
-    let array = Array::new(shape, Vec::from_iter(0..shape.iter().product::<usize>() as u16));
+fn written(format: Format, shape: &[usize], origin: &Origin) -> Vec<u8> {
+    let numbers = (0..shape.iter().product()).map(|at: usize| at as u16);
     let mut out = Cursor::new(Vec::new());
-    format
-        .write(&mut out, array, &Origin { pixels: Pixels::Channels, ..Origin::default() })
-        .unwrap();
+    format.write(&mut out, Array::new(shape, Vec::from_iter(numbers)), origin).unwrap();
     out.into_inner()
 }
 
 #[test]
 fn binary_formats() {
-    for format in [Format::Npy, Format::Png, Format::Fits] {
-        check(format, &written(format, &[2, 4, 3]), Choices::default());
+    let origin = Origin { pixels: Pixels::Channels, orientation: Some(6), ..Origin::default() };
+    for name in ["in.npy", "in.png", "in.fits", "in.tif"] {
+        let format = Format::of(Path::new(name)).unwrap();
+        check(name, &written(format, &[2, 3, 4], &origin), Choices::default());
     }
-    check(Format::Tiff, &written(Format::Tiff, &[2, 2, 2, 3]), Choices::default());
 }
 
 #[test]
-fn a_fits_extension_with_scaling() {
+fn times_and_gzip() {
+    let header = b"{'descr': '=M8[ns]', 'fortran_order': False, 'shape': (2L,), }\n";
+    let times =
+        [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header, &[0; 15], &[0x80]].concat();
+    check("in.npy", &times, Choices::default());
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(&times[..], Default::default()).read_to_end(&mut packed).unwrap();
+    check("in.npy.gz", &packed, Choices::default());
+}
+
+#[test]
+fn tiffs_with_descriptions_tiles_and_masks() {
+    let mut tile = Vec::new();
+    Lzw.write_to(&mut tile, &[7; 16 * 24]).unwrap();
+    for description in [
+        "ImageJ=1\nimages=2\nchannels=2\nunit=um\n",
+        r#"OME DimensionOrder="XYZCT" SizeX="3" SizeZ="2" PhysicalSizeX="0.5""#,
+        r#"{"shape": [2, 1, 2, 3], "axes": "TCYX"}"#,
+    ] {
+        let mut file = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        for (role, bits) in [(0, 12), (4, 1), (0, 12)] {
+            let mut page = encoder.image_directory().unwrap();
+            let offset = page.write_data(&tile[..]).unwrap() as u32;
+            for (tag, value) in [
+                (Tag::NewSubfileType, role),
+                (Tag::ImageWidth, 3),
+                (Tag::ImageLength, 2),
+                (Tag::BitsPerSample, bits),
+                (Tag::Compression, 5),
+                (Tag::PhotometricInterpretation, 1),
+                (Tag::Orientation, 4),
+                (Tag::TileWidth, 16),
+                (Tag::TileLength, 16),
+                (Tag::TileOffsets, offset),
+                (Tag::TileByteCounts, tile.len() as u32),
+            ] {
+                page.write_tag(tag, value).unwrap();
+            }
+            page.write_tag(Tag::ImageDescription, description).unwrap();
+            page.write_tag(Tag::XResolution, Rational { n: 5, d: 2 }).unwrap();
+            page.write_tag(Tag::ModelPixelScaleTag, &[30.0, 30.0][..]).unwrap();
+            page.write_tag(Tag::GdalNodata, "7").unwrap();
+            page.write_tag(Tag::Unknown(42112), r#"role="scale">2<"#).unwrap();
+            page.finish().unwrap();
+        }
+        check("in.tif", &file.into_inner(), Choices { mask: Some("MASK"), ..Choices::default() });
+    }
+}
+
+#[test]
+fn a_fits_extension_with_scaling_coordinates_and_a_mask() {
     let unit = |cards: &str| {
         format!("{:<2880}", String::from_iter(cards.split(';').map(|card| format!("{card:<80}"))))
     };
-    let primary = unit("SIMPLE  = T;BITPIX  = 8;NAXIS   = 0;OBJECT  = 'M31';END");
-    let table = unit("XTENSION= 'BINTABLE';BITPIX  = 8;NAXIS   = 1;NAXIS1  = 0;PCOUNT  = 0;END");
-    let image = unit(
-        "XTENSION= 'IMAGE';BITPIX  = 16;NAXIS   = 1;NAXIS1  = 2;BSCALE  = 2.D0;BLANK   = 7;END",
+    let primary = unit(
+        "SIMPLE  = T;BITPIX  = 8;NAXIS   = 0;WCSAXES = 1;CTYPE1  = 'RA---TAN';PC1_2   = 1;END",
     );
-    check(Format::Fits, format!("{primary}{table}{image}data").as_bytes(), Choices::default());
+    let table = unit("XTENSION= 'BINTABLE';BITPIX  = 8;NAXIS   = 1;NAXIS1  = 0;PCOUNT  = 0;END");
+    let image = |last: &str| {
+        unit(&format!("XTENSION= 'IMAGE';BITPIX  = 16;NAXIS   = 1;NAXIS1  = 2;{last};END"))
+    };
+    let (scaled, mask) = (image("BSCALE  = 2.D0;BLANK   = 7"), image("EXTNAME = 'DQ'"));
+    let file = format!("{primary}{table}{scaled}{:<2880}{mask}mark", "data");
+    check(
+        "in.fits",
+        file.as_bytes(),
+        Choices { hdu: Some("2"), mask: Some("DQ"), ..Choices::default() },
+    );
 }
 
 #[test]
 fn text() {
-    for (seed, column) in [
-        ("Title\n\nname;cost\n\"a;b\";1.234,5\nc;NA\n;\nd;2,5\n", Some("cost")),
-        ("# x y\n1 2\n3e5\t9007199254740993\n", None),
-        ("value\r\n1,5\r\n2\r\n3,25\r\n", Some("1")),
+    let keys = ["k".into(), "2".into()];
+    let stated = text::Stated { skipped_lines: 1, has_header: Some(true), ..Default::default() };
+    for (seed, column, keys, layout) in [
+        ("Title\n\nname;cost\n\"a;b\";1.234,5\nc;NA\n;\nd;2,5\n", Some("cost"), &[][..], None),
+        ("# x y\n1 2\n3e5\t9007199254740993\n", None, &[], None),
+        ("value\r\n1,5\r\n2\r\n3,25\r\n", Some("1"), &[], None),
+        ("k,n,v\na,1.0,2\nb,007,\na,1,3\n,2,4\n", Some("v"), &keys, None),
+        ("Title\nk v\nr a 1\ns b 2\n", Some("v"), &keys, Some(stated)),
     ] {
-        check(Format::Text(','), seed.as_bytes(), Choices { column, ..Choices::default() });
+        let table = text::Choices {
+            column,
+            keys,
+            layout: layout.unwrap_or_default(),
+            ..Default::default()
+        };
+        check("in.csv", seed.as_bytes(), Choices { table, ..Choices::default() });
     }
 }

@@ -1,20 +1,23 @@
 //! An array seen as pages of pixels.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 
-use super::Pixels;
-use crate::array::{Array, Data, with_values};
+use super::{BOTTOM_UP, Body, Contents, Fact, Pixels, TOP_DOWN};
+use crate::array::{Array, Data, Kind, with_values};
 
-pub struct Picture {
-    pub pages: usize,
+pub struct Picture<'a> {
+    /// The axes of its pages.
+    pub outer: &'a [usize],
     pub height: u32,
     pub width: u32,
     pub channels: usize,
 }
 
-impl Picture {
+impl<'a> Picture<'a> {
     /// Where no input has said what the axes mean, a last one of up to 4 after two others is channels.
-    pub fn of(shape: &[usize], pixels: Pixels) -> Result<Self> {
+    pub fn of(shape: &'a [usize], pixels: Pixels) -> Result<Self> {
         let (outer, height, width, channels) = match (shape, pixels) {
             ([outer @ .., height, width, channels @ ..=4], Pixels::Channels | Pixels::Unstated)
             | ([outer @ .., height, width, channels @ ..=255], Pixels::Channels) => {
@@ -25,21 +28,58 @@ impl Picture {
         };
         let fits = !shape.contains(&0) && i32::try_from(height.max(width)).is_ok();
         ensure!(fits, "a picture cannot have the shape {shape:?}");
-        Ok(Self {
-            pages: outer.iter().product(),
-            height: height as u32,
-            width: width as u32,
-            channels,
-        })
+        Ok(Self { outer, height: height as u32, width: width as u32, channels })
     }
 
-    /// Without an axis for a single page or a single channel.
+    /// Without an axis for a single channel.
     pub fn shape(&self) -> (Vec<usize>, Pixels) {
-        let mut shape = Vec::from_iter((self.pages != 1).then_some(self.pages));
+        let mut shape = self.outer.to_vec();
         shape.extend([self.height as usize, self.width as usize]);
         shape.extend((self.channels > 1).then_some(self.channels));
         (shape, if self.channels > 1 { Pixels::Channels } else { Pixels::Grey })
     }
+
+    /// Of a PNG or a TIFF, with samples of so many bits.
+    pub fn contents(&self, data: Data, bits: usize, orientation: Option<u16>) -> Contents {
+        let depth =
+            if data.kind() == Kind::Float { "floats".into() } else { format!("{bits} bits") };
+        let (shape, pixels) = self.shape();
+        let mut contents = Contents::new(shape, Body::Loaded(data), pixels);
+        let order = match orientation.unwrap_or(1) {
+            1 => TOP_DOWN.into(),
+            4 => BOTTOM_UP.into(),
+            other => format!("turned or mirrored (code {other})"),
+        };
+        contents.origin.facts.extend([(Fact::Depth, depth), (Fact::Orientation, order)]);
+        contents.origin.orientation = orientation;
+        contents
+    }
+}
+
+/// `hidden` has a flag for each pixel, or none. They are missing if the user has asked for the `mask`.
+pub fn masked(mut contents: Contents, hidden: &[bool], mask: Option<&str>) -> Result<Contents> {
+    let is_known = mask.is_none_or(|name| name.eq_ignore_ascii_case("MASK"));
+    ensure!(is_known, "it has no HDUs; --mask MASK names its own mask, or its transparent pixels");
+    if !hidden.contains(&true) {
+        return Ok(contents);
+    }
+    if mask.is_none() {
+        let notice =
+            "its masked or transparent pixels count like any other; --mask MASK leaves them out";
+        contents.notices.push(notice.into());
+        return Ok(contents);
+    }
+    contents.map(|array| {
+        let channels = array.data.len() / hidden.len();
+        array.without(&Vec::from_iter(
+            hidden.iter().flat_map(|&is| std::iter::repeat_n(is, channels)),
+        ))
+    })
+}
+
+/// For each pixel of so many bytes, whether those of its alpha are 0.
+pub fn transparent(bytes: &[u8], pixel: usize, alpha: Range<usize>) -> impl Iterator<Item = bool> {
+    bytes.chunks(pixel).map(move |pixel| pixel[alpha.clone()].iter().all(|&byte| byte == 0))
 }
 
 /// From `(channels, height, width)` to `(height, width, channels)`.
@@ -63,4 +103,23 @@ fn transposed(data: &Data, rows: usize) -> Data {
         let column = |at| values[at..].iter().step_by(columns).copied();
         Vec::from_iter((0..columns).flat_map(column)).into()
     })
+}
+
+impl Array {
+    /// With the order along one axis reversed.
+    pub fn flipped(mut self, axis: usize) -> Self {
+        let (rows, row) = (self.shape[axis], self.shape[axis + 1..].iter().product::<usize>());
+        with_values!(&mut self.data, |values| {
+            for page in values.chunks_mut(rows * row) {
+                page.reverse();
+                page.chunks_mut(row).for_each(<[_]>::reverse);
+            }
+        });
+        for (at, _) in &mut self.integers {
+            let from = *at / row % rows;
+            *at = *at - from * row + (rows - 1 - from) * row;
+        }
+        self.integers.sort_unstable();
+        self
+    }
 }

@@ -4,17 +4,20 @@ use std::fs::File;
 use std::io::{BufReader, Write};
 
 use anyhow::{Context, Result, bail, ensure};
-use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Info, Transformations};
 
 use super::picture::{self, Picture};
 use super::raw::Coding;
-use super::{Body, Contents, Pixels};
+use super::{Contents, Fact, Origin, Pixels};
 use crate::array::{Array, Dtype};
 
 /// No deflate stream grows by more than this.
 pub const DEFLATE_RATIO: u64 = 1032;
 
-pub fn read(file: File) -> Result<Contents> {
+/// The start of EXIF data with one entry, up to the value of that, which is the orientation.
+const EXIF: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01";
+
+pub fn read(file: File, mask: Option<&str>) -> Result<Contents> {
     let file_len = file.metadata()?.len();
     let mut decoder = Decoder::new(BufReader::new(file));
     let info = decoder.read_header_info().context("it has no valid PNG header")?;
@@ -38,25 +41,52 @@ pub fn read(file: File) -> Result<Contents> {
     let bytes = reader.output_buffer_size().context("it does not fit in memory")?;
     let mut data = dtype.zeros(bytes / dtype.size())?;
     reader.next_frame(data.bytes_mut()).context(damaged)?;
+    let (info, size, channels) = (reader.info(), dtype.size(), colour.samples());
+    let (bytes, pixel) = (data.bytes(), size * channels);
+    let hidden: Vec<_> = match (channels, &info.trns) {
+        (2 | 4, _) => picture::transparent(bytes, pixel, pixel - size..pixel).collect(),
+        (_, Some(transparent)) => bytes.chunks(pixel).map(|own| own == &transparent[..]).collect(),
+        _ => Vec::new(),
+    };
     Coding::plain(dtype, true).decode(data.bytes_mut());
 
-    let (shape, pixels) = Picture { pages: 1, height, width, channels: colour.samples() }.shape();
-    let mut contents = Contents::new(shape, Body::Loaded(data), pixels);
-    if reader.info().is_animated() {
+    let orientation = info.exif_metadata.as_deref().and_then(orientation);
+    let mut contents =
+        Picture { outer: &[], height, width, channels }.contents(data, 8 * size, orientation);
+    let size =
+        info.pixel_dims.map(|size| format!("{} x {} to a {:?}", size.xppu, size.yppu, size.unit));
+    contents.origin.state(Fact::PixelSize, size);
+    contents.origin.pixel_size = info.pixel_dims;
+    if info.is_animated() {
         contents.notices.push("only the first picture of the animation is read".into());
     }
-    Ok(contents)
+    picture::masked(contents, &hidden, mask)
+}
+
+/// The first entry with that tag, in either byte order, is the picture's own.
+fn orientation(exif: &[u8]) -> Option<u16> {
+    exif.windows(10).find_map(|entry| match *entry {
+        [1, 0x12, 0, 3, 0, 0, 0, 1, 0, code] | [0x12, 1, 3, 0, 1, 0, 0, 0, code, 0] => {
+            Some(code.into())
+        }
+        _ => None,
+    })
 }
 
 /// The array is `u8` or `u16`.
-pub fn write(out: impl Write, mut array: Array, mut pixels: Pixels) -> Result<()> {
+pub fn write(out: impl Write, mut array: Array, origin: &Origin) -> Result<()> {
+    let mut pixels = origin.pixels;
     // This is how FITS holds colour.
     if let ([3, _, _], Pixels::Grey) = (&array.shape[..], pixels) {
         (array, pixels) = (picture::interleaved(array), Pixels::Channels);
     }
-    let Picture { pages, height, width, channels } = Picture::of(&array.shape, pixels)?;
-    let mut encoder = Encoder::new(out, width, height);
-    encoder.set_color(match (pages, channels) {
+    let Picture { outer, height, width, channels } = Picture::of(&array.shape, pixels)?;
+    let mut info = Info::with_size(width, height);
+    info.pixel_dims = origin.pixel_size;
+    info.exif_metadata =
+        origin.orientation.map(|code| [EXIF, &code.to_be_bytes(), &[0; 6]].concat().into());
+    let mut encoder = Encoder::with_info(out, info)?;
+    encoder.set_color(match (outer.iter().product(), channels) {
         (1, 1) => ColorType::Grayscale,
         (1, 2) => ColorType::GrayscaleAlpha,
         (1, 3) => ColorType::Rgb,

@@ -1,9 +1,9 @@
 //! Numbers that lie uncompressed in a file, so that any run of them can be read by itself.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
@@ -19,10 +19,24 @@ pub struct Raw {
     coding: Coding,
 }
 
-enum Source {
+#[derive(Clone)]
+pub enum Source {
     /// Opened for each read, so that any number of files stays under the limit on open ones.
     Path(PathBuf),
     Shared(Arc<Mutex<File>>),
+}
+
+impl Source {
+    /// At its start.
+    pub fn open(&self) -> io::Result<File> {
+        match self {
+            Self::Path(path) => File::open(path),
+            Self::Shared(file) => {
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner).try_clone()?;
+                file.rewind().map(|()| file)
+            }
+        }
+    }
 }
 
 /// How a value is stored.
@@ -117,16 +131,16 @@ impl Scaling {
 
 impl Raw {
     /// The array at byte `start` of a file. It is an error if the file is too short for it.
-    pub fn new(path: &Path, start: u64, shape: &[usize], coding: Coding) -> Result<Self> {
+    pub fn new(source: &Source, start: u64, shape: &[usize], coding: Coding) -> Result<Self> {
         let len =
             element_count(shape).with_context(|| format!("its shape {shape:?} is too large"))?;
         let needed = len as u128 * coding.dtype.size() as u128;
-        let held = path.metadata()?.len().saturating_sub(start);
+        let held = source.open()?.metadata()?.len().saturating_sub(start);
         ensure!(
             needed <= held.into(),
             "its shape {shape:?} needs {needed} bytes of data, but it holds {held}"
         );
-        Ok(Self { source: Source::Path(path.into()), start, len, coding })
+        Ok(Self { source: source.clone(), start, len, coding })
     }
 
     /// Moves `data` out of memory, to the end of `file`.

@@ -13,6 +13,7 @@ const MOST_CARDS: usize = 100_000;
 #[derive(Clone)]
 pub struct Card(pub [u8; CARD]);
 
+#[derive(Clone)]
 pub struct Header {
     /// Without END.
     pub cards: Vec<Card>,
@@ -21,11 +22,29 @@ pub struct Header {
 impl Card {
     /// Padded or cut to length.
     pub fn new(text: &str) -> Self {
-        Self(std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(b' ')))
+        Self::printable(&std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(b' ')))
+    }
+
+    /// As many as the text needs.
+    pub fn history(text: &str) -> impl Iterator<Item = Self> {
+        text.as_bytes().chunks(CARD - 8).map(|part| {
+            let mut card = Self::new("HISTORY").0;
+            card[8..][..part.len()].copy_from_slice(part);
+            Self::printable(&card)
+        })
+    }
+
+    pub fn renamed(&self, keyword: &str) -> Self {
+        Self::new(&format!("{keyword:<8}{}", &self.text()[8..]))
     }
 
     pub fn with_value(keyword: &str, value: impl std::fmt::Display) -> Self {
         Self::new(&format!("{keyword:<8}= {value:>20}"))
+    }
+
+    /// The text must hold no quote.
+    pub fn with_text(keyword: &str, text: &str) -> Self {
+        Self::new(&format!("{keyword:<8}= '{text:<8}'"))
     }
 
     /// The standard allows only printable ASCII, and strict readers refuse anything else.
@@ -45,14 +64,11 @@ impl Card {
         self.text().get(..8).unwrap_or_default().trim_end()
     }
 
-    /// Without its comment or quotes. That is right for every keyword that is looked up here.
-    fn value(&self) -> Option<&str> {
-        let field = self.text().get(8..)?.strip_prefix('=')?;
-        Some(field.split('/').next()?.trim_matches([' ', '\'']))
-    }
-
-    pub fn has_value(&self) -> bool {
-        self.value().is_some()
+    /// Without its comment or quotes. No string that is looked up here holds a quote.
+    pub fn value(&self) -> Option<&str> {
+        let field = self.text().get(8..)?.strip_prefix('=')?.trim_start();
+        let (field, end) = field.strip_prefix('\'').map_or((field, '/'), |string| (string, '\''));
+        Some(field.split(end).next()?.trim())
     }
 }
 

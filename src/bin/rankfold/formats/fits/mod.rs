@@ -1,9 +1,11 @@
 //! FITS images and cubes.
 
+mod carried;
 mod header;
 mod read;
 mod write;
 
+pub use carried::{record_stack, remove_axis};
 pub use header::Card;
 pub use read::open;
 pub use write::write;

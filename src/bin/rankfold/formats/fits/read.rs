@@ -1,51 +1,147 @@
-//! Finds the first image of a file, in the primary unit or an extension.
+//! Finds the images of a file, in the primary unit and its extensions, and opens one.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{Seek, SeekFrom};
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::header::{BLOCK, Card, Header};
-use super::zero_of;
-use crate::array::{Dtype, Kind, element_count};
-use crate::formats::raw::{Coding, Raw, Scaling};
-use crate::formats::{Body, Contents, Pixels};
+use super::header::{BLOCK, Header};
+use super::{carried, zero_of};
+use crate::array::{Dtype, Exact, Kind, element_count};
+use crate::formats::origin::UNSTATED;
+use crate::formats::raw::{Coding, Raw, Scaling, Source};
+use crate::formats::{Body, Choices, Contents, Fact, Pixels};
+use crate::terminal;
 
-/// These describe the stored data, and would be false of a result. So would each NAXISn.
-const NOT_CARRIED: &[&str] = &[
-    "SIMPLE", "XTENSION", "BITPIX", "EXTEND", "NEXTEND", "PCOUNT", "GCOUNT", "GROUPS", "INHERIT",
-    "BSCALE", "BZERO", "BLANK", "DATAMIN", "DATAMAX", "CHECKSUM", "DATASUM",
-];
+/// The names under which instruments and libraries store a mask.
+const MASKS: &[&str] = &["MASK", "DQ", "BPM", "FLAGS", "QUALITY"];
 
-pub fn open(path: &Path) -> Result<Contents> {
-    let mut file = File::open(path)?;
+struct Image {
+    /// Among all units, from 0.
+    number: usize,
+    header: Header,
+    shape: Vec<usize>,
+    /// The position of its data.
+    start: u64,
+}
+
+pub fn open(source: &Source, Choices { hdu, mask, .. }: Choices) -> Result<Contents> {
+    let mut file = source.open()?;
+    let primary = Header::read(&mut file, "SIMPLE")?;
+    let mut images = Vec::new();
+    let surveyed = survey(&mut file, primary.clone(), &mut images);
+    // Damage past an image does no harm to that.
+    if images.is_empty() {
+        surveyed?;
+        bail!("it holds no image");
+    }
+    let image = hdu.map_or(Ok(&images[0]), |wanted| find(&images, wanted))?;
+    let mask = mask.map(|wanted| find(&images, wanted)).transpose()?;
+
+    let (raw, coding) = image.open(source)?;
+    let mut contents = Contents::new(image.shape.clone(), Body::Raw(raw), Pixels::Grey);
+    let (origin, is_whole) = (&mut contents.origin, coding.dtype.kind() != Kind::Float);
+    origin.eight_bit = coding.dtype.size() == 1;
+    origin.scaled = coding.scaling.and(Some(coding)).filter(|_| is_whole);
+    // The cards of a primary unit with an image of its own are about that.
+    let shared = Some(primary).filter(|_| images[0].number > 0);
+    let all = Header { cards: carried::cards(shared, image.header.clone()) };
+    let depth =
+        (is_whole && coding.dtype.size() <= 2).then(|| format!("{} bits", 8 * coding.dtype.size()));
+    origin.state(Fact::Depth, depth.filter(|_| coding.scaling.is_none()));
+    origin.state(Fact::Unit, all.text("BUNIT").map(|unit| format!("BUNIT {unit}")));
+    origin.state(
+        Fact::Orientation,
+        all.text("ROWORDER").map(str::to_uppercase).or(Some(UNSTATED.into())),
+    );
+    origin.state(Fact::Mosaic, all.text("BAYERPAT").or(Some(UNSTATED)));
+    origin.state(Fact::Coordinates, carried::coordinates(&all.cards));
+    origin.state(Fact::ImageName, image.header.text("EXTNAME"));
+    origin.cards = all.cards;
+
+    let is_read = |other: &&Image| {
+        other.number == image.number || mask.is_some_and(|mask| mask.number == other.number)
+    };
+    let unread = || images.iter().filter(|other| !is_read(other));
+    if hdu.is_none() && unread().any(|other| !other.is_mask()) {
+        let all = list(images.iter());
+        contents
+            .notices
+            .push(format!("only the first is read of its images, {all}; --hdu picks one"));
+    }
+    if let Some(unused) = unread().find(|other| other.is_mask() && mask.is_none()) {
+        let name = unused.name();
+        contents.notices.push(format!(
+            "its masked samples count like any other; --mask {name} leaves them out"
+        ));
+    }
+    let Some(mask) = mask else { return Ok(contents) };
+    let marks = mask.open(source)?.0.read_all()?;
+    let (shape, own) = (&image.shape, &mask.shape);
+    ensure!(mask.number != image.number, "--mask names the image itself; --hdu picks another");
+    ensure!(shape.ends_with(own), "its mask has shape {own:?}, but its image has {shape:?}");
+    // The mask of one plane serves for all.
+    let gaps = Vec::from_iter(marks.exact().map(|mark| mark != Exact::Integer(0)));
+    contents.map(|array| {
+        let planes = array.data.len() / gaps.len();
+        array.without(&gaps.repeat(planes))
+    })
+}
+
+/// From the unit with this header, at whose data the file is.
+fn survey(file: &mut File, mut header: Header, images: &mut Vec<Image>) -> Result<()> {
     let file_len = file.metadata()?.len();
-    let mut header = Header::read(&mut file, "SIMPLE")?;
-    let mut primary = None;
-    loop {
+    for number in 0.. {
         let (shape, start) = (header.shape()?, file.stream_position()?);
+        let next = data_bytes(&header, &shape).map(|bytes| bytes?.checked_add(start));
+        let is_image = matches!(header.text("XTENSION"), None | Some("IMAGE"));
+        if is_image && !shape.is_empty() && !shape.contains(&0)
+            || header.text("ZIMAGE") == Some("T")
+        {
+            images.push(Image { number, header, shape, start });
+        }
+        let Some(next) = next?.filter(|&next| next < file_len) else { break };
+        file.seek(SeekFrom::Start(next))?;
+        header = Header::read(file, "XTENSION").context("it holds no image")?;
+    }
+    Ok(())
+}
+
+fn find<'a>(images: &'a [Image], wanted: &str) -> Result<&'a Image> {
+    let is_wanted = |image: &&Image| {
+        wanted.parse() == Ok(image.number) || image.name().eq_ignore_ascii_case(wanted)
+    };
+    match Vec::from_iter(images.iter().filter(is_wanted))[..] {
+        [image] => Ok(image),
+        [] => bail!("it has no image {wanted:?}, only {}", list(images.iter())),
+        ref several => {
+            bail!("{} have the same name; give a number instead", list(several.iter().copied()))
+        }
+    }
+}
+
+fn list<'a>(images: impl Iterator<Item = &'a Image>) -> String {
+    terminal::list(
+        images.map(|image| format!("{} {}", image.number, image.name()).trim_end().to_owned()),
+    )
+}
+
+impl Image {
+    fn name(&self) -> &str {
+        self.header.text("EXTNAME").unwrap_or(if self.number == 0 { "PRIMARY" } else { "" })
+    }
+
+    fn is_mask(&self) -> bool {
+        MASKS.iter().any(|name| name.eq_ignore_ascii_case(self.name()))
+    }
+
+    fn open(&self, source: &Source) -> Result<(Raw, Coding)> {
         ensure!(
-            header.text("ZIMAGE") != Some("T"),
+            self.header.text("ZIMAGE") != Some("T"),
             "its image is tile-compressed; unpack it first, with funpack"
         );
-        let is_image = matches!(header.text("XTENSION"), None | Some("IMAGE"));
-        if is_image && !shape.is_empty() && !shape.contains(&0) {
-            let coding = coding(&header)?;
-            let raw = Raw::new(path, start, &shape, coding)?;
-            let mut contents = Contents::new(shape, Body::Raw(raw), Pixels::Grey);
-            contents.origin.eight_bit = header.text("BITPIX") == Some("8");
-            contents.origin.scaled =
-                coding.scaling.and(Some(coding)).filter(|_| coding.dtype.kind() != Kind::Float);
-            contents.origin.cards = carried(primary, header);
-            return Ok(contents);
-        }
-        let next = data_bytes(&header, &shape)?.and_then(|bytes| start.checked_add(bytes));
-        let Some(next) = next.filter(|&next| next < file_len) else { bail!("it holds no image") };
-        file.seek(SeekFrom::Start(next))?;
-        let extension = Header::read(&mut file, "XTENSION").context("it holds no image")?;
-        primary.get_or_insert(std::mem::replace(&mut header, extension));
+        let coding = coding(&self.header)?;
+        Ok((Raw::new(source, self.start, &self.shape, coding)?, coding))
     }
 }
 
@@ -86,24 +182,4 @@ fn coding(header: &Header) -> Result<Coding> {
         _ if unscaled && zero == 0.0 => plain,
         _ => Coding { scaling: Some(Scaling { scale, zero, blank }), ..plain },
     })
-}
-
-/// The image's own cards, after those of the primary unit that it does not override.
-fn carried(primary: Option<Header>, image: Header) -> Vec<Card> {
-    let own: HashSet<_> =
-        image.cards.iter().filter(|card| card.has_value()).map(Card::keyword).collect();
-    let mut cards = primary.map_or(Vec::new(), |primary| primary.cards);
-    let mut overridden = false;
-    cards.retain(|card| {
-        // A long string goes on in CONTINUE cards, which share its fate.
-        if card.keyword() != "CONTINUE" {
-            overridden = own.contains(card.keyword());
-        }
-        !overridden
-    });
-    cards.extend(image.cards);
-    cards.retain(|card| {
-        !(NOT_CARRIED.contains(&card.keyword()) || card.keyword().starts_with("NAXIS"))
-    });
-    cards
 }

@@ -8,7 +8,7 @@ use super::header::{BLOCK, Card};
 use super::zero_of;
 use crate::array::{Array, Kind};
 use crate::formats::raw::Coding;
-use crate::formats::{Origin, Pixels, picture};
+use crate::formats::{Fact, Format, Origin, Pixels, TOP_DOWN, picture};
 
 pub fn write(mut out: impl Write, mut array: Array, origin: &Origin) -> Result<()> {
     // FITS viewers take colour as planes.
@@ -27,6 +27,9 @@ pub fn write(mut out: impl Write, mut array: Array, origin: &Origin) -> Result<(
     cards.extend(axes.map(|(axis, len)| Card::with_value(&format!("NAXIS{axis}"), len)));
     if let Some(zero) = zero_of(dtype) {
         cards.extend([Card::with_value("BSCALE", 1), Card::with_value("BZERO", zero)]);
+    }
+    if origin.binary != Some(Format::Fits) && origin.stated(Fact::Orientation) == Some(TOP_DOWN) {
+        cards.push(Card::with_text("ROWORDER", TOP_DOWN));
     }
     cards.extend(origin.cards.iter().cloned());
     cards.push(Card::new(concat!("HISTORY Written by rankfold ", env!("CARGO_PKG_VERSION"))));

@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::Choices;
 use super::rows::{Row, Table};
 use super::sample::Sample;
+use crate::terminal;
 
 pub struct Layout {
     /// The cells in a row.
@@ -170,16 +171,11 @@ fn find_name(rows: &[Row], name: &str, width: usize) -> Result<Option<(usize, us
 
 /// Columns by number, and by name if they have one.
 fn list(names: Option<&[String]>, columns: impl IntoIterator<Item = usize>) -> String {
-    const MOST: usize = 30;
     let describe = |column: usize| match names {
         Some(names) => format!("{} {:?}", column + 1, names[column]),
         None => (column + 1).to_string(),
     };
-    let mut parts: Vec<_> = columns.into_iter().take(MOST + 1).map(describe).collect();
-    if let Some(last) = parts.get_mut(MOST) {
-        *last = "...".into();
-    }
-    parts.join(", ")
+    terminal::list(columns.into_iter().map(describe))
 }
 
 /// All but those of an empty margin. It is an error if any holds text.

@@ -55,7 +55,7 @@ pub fn read(bytes: &[u8], mut choices: Choices) -> Result<Contents> {
     let mut contents = Contents::new(shape, Body::Loaded(data), Pixels::Unstated);
     (contents.origin.column_names, contents.origin.keys) =
         (layout.names_of(&layout.columns), keys.map(Arc::new));
-    (contents.origin.is_text, contents.integers, contents.notices) = (true, integers, notices);
+    (contents.integers, contents.notices) = (integers, notices);
     Ok(contents)
 }
 

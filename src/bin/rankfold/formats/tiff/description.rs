@@ -1,71 +1,164 @@
-//! What other programs write about the pages, in tags that are no part of TIFF's own layout.
+//! What ImageJ, OME and tifffile write about the pages, in a description that is no part of TIFF.
 
-use tiff::ColorType;
-use tiff::tags::Tag;
+use super::page::Page;
 
-use super::page::Decoder;
+/// The keys of ImageJ that hold for a result too.
+const CALIBRATION: &[&str] = &[
+    "unit",
+    "yunit",
+    "zunit",
+    "tunit",
+    "spacing",
+    "finterval",
+    "xorigin",
+    "yorigin",
+    "zorigin",
+    "mode",
+];
+/// The axes of ImageJ, from the slowest.
+const IMAGEJ_AXES: [(char, &str); 3] = [('T', "frames"), ('Z', "slices"), ('C', "channels")];
+/// tifffile's letter for an axis with no name.
+pub const UNNAMED: char = 'Q';
 
-/// GDAL's tag for the value that stands for a missing sample.
-const NO_DATA: u16 = 42113;
+pub struct Description(pub String);
 
-pub struct Description {
-    /// The least number of pages, since ImageJ and tifffile may store a stack as one.
-    pub promised_pages: usize,
-    pub notices: Vec<String>,
-}
+/// Keys of ImageJ and their values, which are printable ASCII.
+pub type Calibration = Vec<(&'static str, String)>;
 
 impl Description {
-    /// The decoder must be at the first page.
-    pub fn of(decoder: &mut Decoder) -> Self {
-        let text = decoder.get_tag_ascii_string(Tag::ImageDescription).unwrap_or_default();
-        let is_grey = matches!(decoder.colortype(), Ok(ColorType::Gray(_)));
-        let promised_pages = match imagej_count(&text, "images") {
-            _ if text.contains(r#""truncated": true"#) => 2,
-            Some(pictures) if is_grey => pictures,
-            _ => 0,
+    fn imagej(&self, key: &str) -> Option<&str> {
+        let mut lines = self.0.starts_with("ImageJ=").then(|| self.0.lines())?;
+        lines.find_map(|line| line.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    fn between(&self, start: &str, end: char) -> Option<&str> {
+        Some(self.0.split_once(start)?.1.split_once(end)?.0)
+    }
+
+    fn ome(&self, key: &str) -> Option<&str> {
+        self.between(&format!(" {key}=\""), '"').filter(|_| self.0.contains("OME"))
+    }
+
+    pub fn is_imagej(&self) -> bool {
+        self.imagej("ImageJ").is_some()
+    }
+
+    /// Whether ImageJ would show other values than the stored ones.
+    pub fn has_function(&self) -> bool {
+        self.imagej("cf").is_some()
+    }
+
+    /// Whether more pictures follow a page than it has itself, in a file of so many bytes.
+    pub fn hides_pictures(&self, page: Page, pages: usize, file_len: u64) -> bool {
+        let pictures: usize =
+            self.imagej("images").and_then(|count| count.parse().ok()).unwrap_or(0);
+        let bytes = pictures as u128 * (page.pixels() * page.channels * page.bits / 8) as u128;
+        self.0.contains(r#""truncated": true"#) || pictures > pages && bytes <= file_len.into()
+    }
+
+    /// The letter and the length of each axis of the pages that is longer than 1. `None` if those
+    /// that it describes are not the file's.
+    pub fn axes(&self, page: Page, pages: usize) -> Option<Vec<(char, usize)>> {
+        let mut axes = self.described_axes(page);
+        let product = |axes: &[(char, usize)]| {
+            axes.iter().fold(1, |all: usize, axis| all.saturating_mul(axis.1))
         };
-        let mut notices = Vec::new();
-        if page_axes(&text, is_grey) > 1 {
-            notices.push(
-                "its pages run over several axes, such as times and channels, but are read as one"
-                    .into(),
-            );
+        if product(&axes) != pages {
+            // The channels of a colour page may be counted, though they are within it.
+            axes.iter_mut().filter(|axis| axis.0 == 'C').for_each(|axis| axis.1 /= page.channels);
         }
-        if let Ok(value) = decoder.get_tag_ascii_string(Tag::from_u16_exhaustive(NO_DATA))
-            && value.trim().parse().is_ok_and(|value: f64| !value.is_nan())
-        {
-            notices.push(format!(
-                "it marks {} as no data, but that is read as a number",
-                value.trim()
-            ));
+        axes.retain(|axis| axis.1 > 1);
+        match product(&axes) {
+            described if described == pages => Some(axes),
+            1 if self.ome("SizeX").is_none() => Some(unnamed(pages)),
+            _ => None,
         }
-        Self { promised_pages, notices }
+    }
+
+    fn described_axes(&self, page: Page) -> Vec<(char, usize)> {
+        let count =
+            |text: Option<&str>| text.and_then(|text| text.trim().parse().ok()).unwrap_or(1);
+        if let Some(shape) = self.between(r#"{"shape": ["#, ']') {
+            let letters = self.between(r#""axes": ""#, '"').unwrap_or_default().chars();
+            let letters =
+                letters.map(|letter| if letter.is_ascii_uppercase() { letter } else { UNNAMED });
+            let lens = shape.split(',').map(|len| count(Some(len)));
+            let mut axes = Vec::from_iter(letters.chain(std::iter::repeat(UNNAMED)).zip(lens));
+            // The last ones are those of a page.
+            let mut samples: usize = 1;
+            while samples < page.pixels() * page.channels
+                && let Some((_, len)) = axes.pop()
+            {
+                samples = samples.saturating_mul(len);
+            }
+            return axes;
+        }
+        if self.is_imagej() {
+            return IMAGEJ_AXES.map(|(letter, key)| (letter, count(self.imagej(key)))).into();
+        }
+        let letters = self.ome("DimensionOrder").unwrap_or("XYCZT").chars().rev();
+        let letters = letters.filter(|letter| "CZT".contains(*letter)).take(3);
+        letters.map(|letter| (letter, count(self.ome(&format!("Size{letter}"))))).collect()
+    }
+
+    pub fn calibration(&self) -> Calibration {
+        let of_ome = |key| match key {
+            "unit" => self.ome("PhysicalSizeX").and(self.ome("PhysicalSizeXUnit").or(Some("um"))),
+            "zunit" => self.ome("PhysicalSizeZ").and(self.ome("PhysicalSizeZUnit").or(Some("um"))),
+            "spacing" => self.ome("PhysicalSizeZ"),
+            "finterval" => self.ome("TimeIncrement"),
+            "tunit" => self.ome("TimeIncrementUnit"),
+            _ => None,
+        };
+        let printable = |value: &str| {
+            let value = value.replace(['\u{b5}', '\u{3bc}'], "u").replace("&#181;", "u");
+            value.chars().filter(|c| matches!(c, ' '..='~')).collect()
+        };
+        CALIBRATION
+            .iter()
+            .filter_map(|&key| Some((key, printable(self.imagej(key).or(of_ome(key))?))))
+            .collect()
+    }
+
+    /// The width and the height of a pixel by OME, in the `unit` of the calibration.
+    pub fn pixel_size(&self) -> [Option<f64>; 2] {
+        ["PhysicalSizeX", "PhysicalSizeY"].map(|key| self.ome(key)?.parse().ok())
     }
 }
 
-fn imagej_count(text: &str, key: &str) -> Option<usize> {
-    let mut lines = text.strip_prefix("ImageJ=")?.lines();
-    lines.find_map(|line| line.strip_prefix(key)?.strip_prefix('='))?.parse().ok()
+/// One axis for the pages, unless there is only one.
+pub fn unnamed(pages: usize) -> Vec<(char, usize)> {
+    Vec::from_iter((pages > 1).then_some((UNNAMED, pages)))
 }
 
-/// How many axes longer than 1 the pages stand for, by the word of ImageJ, OME or tifffile.
-fn page_axes(text: &str, is_grey: bool) -> usize {
-    let between = |start: &str, end: char| Some(text.split_once(start)?.1.split_once(end)?.0);
-    let mut lens: Vec<usize> = match between(r#"{"shape": ["#, ']') {
-        Some(shape) => {
-            let lens = shape.rsplit(',').filter_map(|len| len.trim().parse().ok());
-            lens.filter(|&len| len > 1).skip(if is_grey { 2 } else { 3 }).collect()
-        }
-        None => {
-            // The channels of a colour page are within it.
-            let axes = [("channels", 'C'), ("slices", 'Z'), ("frames", 'T')];
-            let len = |&(key, letter): &(&str, char)| {
-                imagej_count(text, key)
-                    .or_else(|| between(&format!(" Size{letter}=\""), '"')?.parse().ok())
-            };
-            axes[usize::from(!is_grey)..].iter().filter_map(len).collect()
-        }
+/// For an array of this shape, whose first `outer` axes are those of its pages and end in `letters`.
+/// It is in ImageJ's words where that has them, or else in tifffile's.
+pub fn describe(
+    shape: &[usize],
+    outer: usize,
+    letters: &str,
+    calibration: &Calibration,
+) -> Option<String> {
+    let letters = format!("{letters:Q>outer$}");
+    let letters = &letters[letters.len() - outer..];
+    let is_named = letters.chars().any(|letter| letter != UNNAMED);
+    if outer <= 1 && !is_named && calibration.is_empty() {
+        return None;
+    }
+    let mut keys = IMAGEJ_AXES.iter();
+    let key = |letter| {
+        keys.find(|axis| axis.0 == letter || letters == "Q" && axis.0 == 'Z').map(|axis| axis.1)
     };
-    lens.retain(|&len| len > 1);
-    lens.len()
+    if let Some(keys) = letters.chars().map(key).collect::<Option<Vec<_>>>() {
+        let pages: usize = shape[..outer].iter().product();
+        let lens = keys.iter().zip(shape).map(|(key, len)| format!("{key}={len}\n"));
+        let lines = String::from_iter(
+            lens.chain(calibration.iter().map(|(key, value)| format!("{key}={value}\n"))),
+        );
+        return Some(format!("ImageJ=1.11a\nimages={pages}\nhyperstack=true\n{lines}"));
+    }
+    let inner = &"YXS"[..shape.len() - outer];
+    let more =
+        String::from_iter(calibration.iter().map(|(key, value)| format!(", {key:?}: {value:?}")));
+    Some(format!(r#"{{"shape": {shape:?}, "axes": "{letters}{inner}"{more}}}"#))
 }

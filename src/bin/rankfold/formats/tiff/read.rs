@@ -4,82 +4,135 @@ use std::fs::File;
 use std::io::BufReader;
 
 use anyhow::{Context, Result, ensure};
-use tiff::decoder::{ChunkType, Limits};
-use tiff::tags::Tag;
+use tiff::decoder::Limits;
+use tiff::tags::{PhotometricInterpretation as Colours, Tag};
 
-use super::description::Description;
-use super::page::{Decoder, Page};
-use crate::formats::picture::Picture;
-use crate::formats::{Body, Contents};
+use super::description::{Description, UNNAMED, unnamed};
+use super::page::{Page, colours, number};
+use super::{Decoder, WAY_OUT, carried, chunks};
+use crate::array::Exact;
+use crate::formats::{Contents, Fact, picture};
 
-pub fn read(file: File) -> Result<Contents> {
-    let file_len = file.metadata()?.len();
-    let mut limits = Limits::default();
-    // The pixels, and each strip, are checked against the file's length instead.
-    (limits.intermediate_buffer_size, limits.ifd_value_size) = (usize::MAX, 64 << 20);
-    let decoder = Decoder::new(BufReader::new(file)).context("it has no valid TIFF header")?;
-    let mut decoder = decoder.with_limits(limits);
-    let Description { promised_pages, notices } = Description::of(&mut decoder);
-    let (page, indices) = survey(&mut decoder, file_len)?;
-    ensure!(
-        promised_pages <= indices.len(),
-        "it describes a stack of more pictures than it has pages; save it with a page for each"
-    );
+/// Bits of `NewSubfileType`.
+const REDUCED: u32 = 1;
+const MASK: u32 = 4;
 
-    let Page { height, width, channels, dtype } = page;
-    let page_len = height as usize * width as usize * channels;
-    let mut data = dtype.zeros(page_len * indices.len())?;
-    for (&index, bytes) in indices.iter().zip(data.bytes_mut().chunks_mut(page_len * dtype.size()))
-    {
-        decoder.seek_to_image(index)?;
-        page.decode(&mut decoder, bytes)
-            .with_context(|| format!("page {} cannot be decoded", index + 1))?;
-    }
-    let (shape, pixels) = Picture { pages: indices.len(), height, width, channels }.shape();
-    Ok(Contents { notices, ..Contents::new(shape, Body::Loaded(data), pixels) })
+/// A page that is no thumbnail and no mask.
+struct Found {
+    index: usize,
+    orientation: Option<u16>,
+    mask: Option<(usize, Page)>,
 }
 
-/// What the pages are like, and which of them are not thumbnails.
-fn survey(decoder: &mut Decoder, file_len: u64) -> Result<(Page, Vec<usize>)> {
-    let (mut pages, mut least_len) = (Vec::<(usize, Page)>::new(), 0);
+pub fn read(file: File, mask: Option<&str>) -> Result<Contents> {
+    let file_len = file.metadata()?.len();
+    let mut limits = Limits::default();
+    limits.ifd_value_size = 64 << 20;
+    let decoder = Decoder::new(BufReader::new(file)).context("it has no valid TIFF header")?;
+    let decoder = &mut decoder.with_limits(limits);
+    let description =
+        Description(decoder.get_tag_ascii_string(Tag::ImageDescription).unwrap_or_default());
+    let (page, found) = survey(decoder, file_len)?;
+    ensure!(
+        !description.hides_pictures(page, found.len(), file_len),
+        "it describes a stack of more pictures than it has pages; {WAY_OUT}"
+    );
+
+    let (size, page_len) = (page.dtype.size(), page.pixels() * page.channels);
+    let mut data = page.dtype.zeros(page_len * found.len())?;
+    for (found, bytes) in found.iter().zip(data.bytes_mut().chunks_mut(page_len * size)) {
+        decode(decoder, found.index, page, bytes)?;
+    }
+    decoder.seek_to_image(found[0].index)?;
+    let extra: Vec<u16> = decoder.find_tag_unsigned_vec(Tag::ExtraSamples)?.unwrap_or_default();
+    let alpha = extra
+        .iter()
+        .rev()
+        .position(|meaning| matches!(meaning, 1 | 2))
+        .map(|after| (page.channels - after) * size);
+    let transparent =
+        |end| picture::transparent(data.bytes(), page.channels * size, end - size..end);
+    let mut hidden = Vec::from_iter(alpha.into_iter().flat_map(transparent));
+
+    let axes = description.axes(page, found.len());
+    let (letters, outer): (String, Vec<_>) =
+        axes.clone().unwrap_or(unnamed(found.len())).into_iter().unzip();
+    let mut contents = page.picture(&outer).contents(data, page.bits, found[0].orientation);
+    carried::read(decoder, page, &description, &mut contents)?;
+    let Contents { origin, notices, .. } = &mut contents;
+    origin.state(Fact::Axes, Some(&letters).filter(|letters| !letters.contains(UNNAMED)));
+    origin.page_axes = letters;
+    if axes.is_none() {
+        notices.push(
+            "its pages are not those of the axes that it describes, so they are read as one axis"
+                .into(),
+        );
+    }
+    if colours(decoder)? == Colours::RGBPalette && !description.is_imagej() {
+        notices.push("its stored values are read, not the colours of its palette".into());
+    }
+    if found.iter().any(|other| other.orientation.unwrap_or(1) != found[0].orientation.unwrap_or(1))
+    {
+        notices.push("its pages differ in orientation, but are read as they are stored".into());
+    }
+
+    for (at, (index, mask)) in
+        found.iter().enumerate().filter_map(|(at, page)| Some((at, page.mask?)))
+    {
+        let mut marks = mask.dtype.zeros(mask.pixels() * mask.channels)?;
+        decode(decoder, index, mask, marks.bytes_mut())?;
+        hidden.resize(page.pixels() * found.len(), false);
+        let pairs =
+            hidden[at * page.pixels()..].iter_mut().zip(marks.exact().step_by(mask.channels));
+        pairs.for_each(|(is_hidden, mark)| *is_hidden |= mark == Exact::Integer(0));
+    }
+    picture::masked(contents, &hidden, mask)
+}
+
+fn decode(decoder: &mut Decoder, index: usize, page: Page, bytes: &mut [u8]) -> Result<()> {
+    decoder.seek_to_image(index)?;
+    chunks::decode(page, decoder, bytes)
+        .with_context(|| format!("page {} cannot be decoded", index + 1))
+}
+
+/// What the pages are like, and where they are.
+fn survey(decoder: &mut Decoder, file_len: u64) -> Result<(Page, Vec<Found>)> {
+    let (mut first, mut found, mut least_len) = (None, Vec::<Found>::new(), 0);
     for index in 0.. {
-        let number = index + 1;
-        let reduced = decoder.find_tag_unsigned::<u32>(Tag::NewSubfileType)?.unwrap_or(0) & 1 == 1;
-        if !reduced {
-            let page = Page::of(decoder).with_context(|| format!("page {number}"))?;
-            if let Some((_, first)) = pages.first() {
-                ensure!(page == *first, "page {number} is {page}, but the first is {first}");
-            }
-            let end = end_of_chunks(decoder).with_context(|| format!("page {number}"))?;
+        let (place, role) =
+            (index + 1, decoder.find_tag_unsigned(Tag::NewSubfileType)?.unwrap_or(0));
+        if role & REDUCED == 0 {
+            let page = Page::of(decoder).with_context(|| format!("page {place}"))?;
+            let chunks = chunks::places(decoder).with_context(|| format!("page {place}"))?;
             least_len += page.least_bytes(decoder)?;
             ensure!(
-                least_len <= file_len.into() && end <= file_len,
-                "page {number} claims {page}, more than the file's {file_len} bytes hold"
+                least_len <= file_len.into()
+                    && chunks.iter().all(|&(offset, len)| offset.saturating_add(len) <= file_len),
+                "page {place} claims {page}, more than the file's {file_len} bytes hold"
             );
-            pages.push((index, page));
+            let first = *first.get_or_insert(page);
+            let is_mask = role & MASK != 0 || colours(decoder)? == Colours::TransparencyMask;
+            match found.last_mut() {
+                Some(last)
+                    if is_mask && (page.height, page.width) == (first.height, first.width) =>
+                {
+                    last.mask = Some((index, page))
+                }
+                _ => {
+                    ensure!(page == first, "page {place} is {page}, but the first is {first}");
+                    let orientation = number(decoder, Tag::Orientation, 0)
+                        .ok()
+                        .filter(|code| (1..=8).contains(code));
+                    found.push(Found { index, orientation, mask: None });
+                }
+            }
         }
         if !decoder.more_images() {
             break;
         }
         decoder
             .next_image()
-            .with_context(|| format!("it is cut short or damaged after page {number}"))?;
+            .with_context(|| format!("it is cut short or damaged after page {place}"))?;
     }
-    let &(_, page) = pages.first().context("it holds only thumbnails")?;
-    Ok((page, pages.into_iter().map(|(index, _)| index).collect()))
-}
-
-fn end_of_chunks(decoder: &mut Decoder) -> Result<u64> {
-    let (offsets, lens) = match decoder.get_chunk_type() {
-        ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
-        ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
-    };
-    let (offsets, lens) = (decoder.get_tag_u64_vec(offsets)?, decoder.get_tag_u64_vec(lens)?);
-    // The decoder would take the file's first bytes for pixels.
-    ensure!(
-        !offsets.contains(&0) && !lens.contains(&0),
-        "some of its strips or tiles were never written"
-    );
-    let chunks = offsets.into_iter().zip(lens);
-    Ok(chunks.map(|(offset, len)| offset.saturating_add(len)).max().unwrap_or(0))
+    Ok((first.context("it holds only thumbnails")?, found))
 }
