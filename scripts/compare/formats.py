@@ -13,6 +13,7 @@ image: Any = importlib.import_module("PIL.Image")
 imagecodecs: Any = importlib.import_module("imagecodecs")
 pandas: Any = importlib.import_module("pandas")
 tifffile: Any = importlib.import_module("tifffile")
+wcs: Any = importlib.import_module("astropy.wcs")
 
 TYPES = ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"]
 
@@ -102,12 +103,10 @@ def compare_png(checker: Checker, rng: np.random.Generator) -> None:
 
 def compare_refused_tiffs(checker: Checker, path: Path, pixels: Array) -> None:
     """Valid files that would otherwise be misread."""
-    unnamed = {"photometric": "rgb", "extrasamples": [0]}
     cases: list[tuple[Array, dict[str, object], str]] = [
-        (pixels, {**unnamed, "compression": "lzw", "predictor": True}, "a channel besides"),
-        (pixels, {**unnamed, "tile": (16, 16)}, "a channel besides"),
         (pixels, {"photometric": "minisblack", "truncate": True}, "more pictures"),
         (pixels[..., :2], {"imagej": True, "truncate": True}, "more pictures"),
+        (np.stack([pixels[..., :3]] * 3), {"imagej": True, "truncate": True}, "more pictures"),
         (pixels[0].astype("f4"), {"photometric": "miniswhite"}, "its zero is white"),
     ]
     for array, options, cause in cases:
@@ -129,6 +128,13 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
         ("u2", (20, 35), {"compression": "packbits", "bigtiff": True}),
         ("u2", (20, 35), {"tile": (256, 256), "compression": "lzw"}),
         ("u1", (5, 20, 35), {"imagej": True}),
+        ("u2", (2, 3, 4, 20, 35), {"imagej": True}),
+        ("u1", (2, 3, 20, 35, 3), {"imagej": True, "metadata": {"axes": "TZYXS"}}),
+        ("u1", (2, 5, 20, 35), {**grey, "ome": True, "metadata": {"axes": "CZYX"}}),
+        ("u1", (2, 20, 35, 3), {**rgb, "ome": True, "metadata": {"axes": "TYXS"}}),
+        ("i4", (2, 5, 20, 35), grey),
+        ("u2", (20, 35, 5), {**rgb, "extrasamples": [0, 0], "compression": "lzw", "predictor": 2}),
+        ("u1", (20, 35, 4), {**rgb, "extrasamples": [0], "tile": (16, 16), "byteorder": ">"}),
         ("u1", (20, 35, 5), {**grey, "planarconfig": "contig"}),
         ("f4", (20, 35, 3), {**rgb, "compression": "zlib", "predictor": True, "tile": (16, 16)}),
     ]
@@ -142,6 +148,17 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
         checker.same(
             f"writing {name}", tifffile.imread(checker.write(".tif", "sort", path)), np.sort(pixels)
         )
+
+    for height, width in rng.integers(1, 70, (8, 2)):
+        runs = np.sort(draw(rng, "u1", height, width) // 64)
+        tifffile.imwrite(path, runs, tile=(16, 32), compression="lzw")
+        checker.same(f"reading tiles of LZW, {runs.shape}", checker.run("sort", path), runs)
+    tifffile.imwrite(path, runs, imagej=True, colormap=np.zeros((3, 256), "u2"))
+    check_read(checker, "a TIFF with a colour table", path, runs)
+    for bits, code in [(1, "u1"), (4, "u1"), (12, "u2")]:
+        packed = (draw(rng, code, 20, 35) % 2**bits).astype(code)
+        tifffile.imwrite(path, packed, bitspersample=bits, rowsperstrip=7, **grey)
+        check_read(checker, f"a TIFF of {bits} bits", path, packed)
 
     planes = draw(rng, "u2", 3, 20, 35)
     for chunks in ({"rowsperstrip": 7}, {"tile": (16, 16)}):
@@ -162,6 +179,46 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
     checker.same(
         "a TIFF as Pillow reads it", np.asarray(image.open(output)), planes[0].astype("f4")
     )
+
+
+def compare_calibration(checker: Checker, rng: np.random.Generator) -> None:
+    path, cells = checker.scratch / "input.tif", draw(rng, "u2", 3, 2, 9, 13)
+    dialects: list[tuple[dict[str, object], dict[str, object]]] = [
+        ({"imagej": True, "resolution": (4, 2), "byteorder": ">"}, {"unit": "um", "spacing": 3}),
+        ({"ome": True}, {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.5, "PhysicalSizeZ": 3}),
+    ]
+    for options, sizes in dialects:
+        tifffile.imwrite(path, cells, metadata={"axes": "ZCYX", **sizes}, **options)
+        with tifffile.TiffFile(checker.write(".tif", "stack", path, "--median")) as file:
+            checker.same(f"a stack of {options}", file.asarray(), np.median(cells, 0).astype("f4"))
+            said = file.imagej_metadata
+            kept = (file.series[0].axes, file.pages[0].resolution, said["unit"], said["spacing"])
+        checker.report("its calibration", None if kept == ("CYX", (4, 2), "um", 3) else str(kept))
+
+
+def compare_coordinates(checker: Checker, rng: np.random.Generator) -> None:
+    path, system = checker.scratch / "input.fits.gz", wcs.WCS(naxis=3)
+    system.wcs.ctype, system.wcs.crval = ["RA---TAN", "DEC--TAN", "FREQ"], [10, 20, 1e9]
+    fits.writeto(path, draw(rng, "f4", 3, 4, 5), system.to_header(), overwrite=True)
+    for axis, expected in [(0, [10, 20]), (1, [10, 1e9]), (2, [20, 1e9])]:
+        header = fits.getheader(checker.write(".fits", "stack", path, "--axis", axis, "--median"))
+        kept = wcs.WCS(header, fix=False).wcs_pix2world([[0, 0]], 1)[0]
+        checker.close(f"coordinates without axis {axis}", kept, np.array(expected), 1e-9)
+
+
+def compare_groups(checker: Checker, rng: np.random.Generator) -> None:
+    path, values = checker.scratch / "input.csv", rng.integers(-99, 99, 2000) / 4
+    values[rng.random(2000) < 0.5] = np.nan
+    towns = rng.choice(np.array(["Zug", "New York", 'a, "b"', "Łódź", None]), 2000)
+    table = pandas.DataFrame({"town": towns, "day": rng.integers(-50, 50, 2000), "v": values})
+    table.to_csv(path, index=False)
+    for name in ("sum", "mean", "min", "max", "count", "median"):
+        flags = ["--median"] if name == "median" else ["--op", name]
+        keys = ["--by", "town", "--by", "day"]
+        output = checker.write(".csv", "group", path, *keys, "--column", "v", *flags)
+        actual = pandas.read_csv(output, float_precision="round_trip")
+        expected = table.groupby(["town", "day"], as_index=False)["v"].agg(name)
+        checker.report(f"group {name}", None if actual.equals(expected) else "the tables differ")
 
 
 def compare_fits(checker: Checker, rng: np.random.Generator) -> None:
@@ -200,4 +257,6 @@ def compare_fits(checker: Checker, rng: np.random.Generator) -> None:
 def compare(checker: Checker) -> None:
     rng = np.random.default_rng(1)
     for family in (compare_npy, compare_text, compare_png, compare_tiff, compare_fits):
+        family(checker, rng)
+    for family in (compare_groups, compare_calibration, compare_coordinates):
         family(checker, rng)

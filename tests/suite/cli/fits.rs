@@ -167,12 +167,15 @@ fn a_mask_is_named_or_applied() {
         let mask = square("XTENSION='IMAGE'", "EXTNAME='MASK'", [0, mark, 0, 0]);
         folder.write(name, [square("SIMPLE=T", "EXTEND=T", [1, value, 2, 3]), mask].concat());
     }
-    let stack = "stack bad.fits bad.fits good.fits --median --min-count 1";
+    folder.write("all.txt", "0 2");
+    let stack = "stack bad.fits bad.fits good.fits --median";
     folder.notices(stack, "1.0 200.0 2.0 3.0", "--mask MASK");
     assert_prints(
         &folder,
         &[
             (&format!("{stack} --mask MASK"), "1.0 10.0 2.0 3.0"),
+            ("segments all.txt bad.fits --mask MASK", "3.0 3.0"),
+            ("segments all.txt bad.fits --mask MASK --median", "1.5 3.0"),
             ("sort bad.fits --mask 1", "1.0 NaN 2.0 3.0"),
         ],
     );

@@ -1,6 +1,7 @@
 //! What `index-sum` and `segments` share: a reduction of values of any type, at their own width.
 
 use anyhow::Result;
+use clap::builder::ArgPredicate::IsPresent;
 use rankfold::sum::{Count, Gives, Max, Mean, Min, Sum};
 use rankfold::{Rounded, Value};
 
@@ -34,8 +35,8 @@ pub struct ReductionFlags {
     /// What to compute for each bin or segment
     #[arg(long, value_enum, default_value_t)]
     pub op: Op,
-    /// Leave out values that are NaN or empty, rather than give NaN
-    #[arg(long)]
+    /// Leave out values that are NaN or empty, rather than give NaN [default with --mask]
+    #[arg(long, default_value_if("mask", IsPresent, "true"))]
     pub skip_missing: bool,
 }
 

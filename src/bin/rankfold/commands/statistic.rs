@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use clap::ArgGroup;
+use clap::builder::ArgPredicate::IsPresent;
 use rankfold::{QuantileMethod, Statistic, Trim};
 
 use super::clip::ClipFlags;
@@ -42,8 +43,8 @@ pub struct StatisticFlags {
     mad: bool,
     #[command(flatten)]
     pub clip: ClipFlags,
-    /// Give NaN where fewer samples are present; 1 leaves missing ones out [default: all of them]
-    #[arg(long, value_name = "N", requires = STATISTIC)]
+    /// Give NaN where fewer samples are present; 1 leaves missing ones out [default: all of them, or 1 with --mask]
+    #[arg(long, value_name = "N", requires = STATISTIC, default_value_if("mask", IsPresent, "1"))]
     pub min_count: Option<usize>,
 }
 

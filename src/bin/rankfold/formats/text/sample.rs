@@ -83,10 +83,11 @@ impl Sample {
     pub fn complete_header(&mut self, name: Option<&str>) -> Option<&Row> {
         let width = self.width();
         let first_full = self.rows.iter().position(|row| !row.is_comment && self.is_full(row))?;
-        let row = &mut self.rows[first_full.checked_sub(1)?];
-        let has_name =
-            name.is_none_or(|name| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case(name)));
-        if row.is_comment || row.cells.len() + 1 != width || !has_name {
+        let names = |row: &Row, name| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case(name));
+        let (above, below) = self.rows.split_at_mut(first_full);
+        let row = above.last_mut()?;
+        let is_header = name.is_none_or(|name| names(row, name) && !names(&below[0], name));
+        if row.is_comment || row.cells.len() + 1 != width || !is_header {
             return None;
         }
         row.cells.insert(0, String::new());

@@ -35,6 +35,7 @@ fn a_column_reads_the_same_in_every_form() {
         b"cost\n1234.5\n\"\"\n-2\n",
         b"cost\n1,234.5\n#N/A\n-2\n",
         b"#made by a script\n#name cost\na 1234.5\n#remark\nb nan\nc -2\n",
+        b"Cost\nname,cost\na,1234.5\nb,\nc,-2\n",
         b"cost\n1234,5\nNA\n-2\n",
         &utf16,
     ];
