@@ -16,9 +16,12 @@ pub fn round(results: &Array, dtype: Dtype) -> Data {
         _ => {
             let values = 1i128 << (8 * dtype.size());
             let least = if dtype.kind() == Kind::Signed { -values / 2 } else { 0 };
-            // The low bits, which the cast to `dtype` keeps.
-            let clamped = |value| nearest_integer(value).clamp(least, least + values - 1) as u64;
-            Data::U64(results.exact().map(clamped).collect()).cast_to(dtype)
+            let clamped =
+                |value| Exact::Integer(nearest_integer(value).clamp(least, least + values - 1));
+            let mut stored = Data::U8(Vec::new()).cast_to(dtype);
+            with_values!(&mut stored, |values| *values =
+                results.exact().map(clamped).map(Scalar::nearest).collect());
+            stored
         }
     }
 }

@@ -73,6 +73,8 @@ pub fn coordinates(cards: &[Card]) -> Option<String> {
 
 /// Drops the cards of an axis, counted as FITS does, and gives those of later ones their new numbers.
 pub fn remove_axis(cards: &mut Vec<Card>, removed: usize, is_of_pixels: bool) {
+    let removed_type = cards.iter().find(|card| card.keyword() == format!("CTYPE{removed}"));
+    let splits_sky = removed_type.and_then(Card::value).and_then(sky_axis).is_some();
     let fitting = |card: &Card| {
         let keyword = card.keyword();
         if is_of_pixels && OF_THE_PLANE.iter().any(|start| keyword.starts_with(start)) {
@@ -90,20 +92,19 @@ pub fn remove_axis(cards: &mut Vec<Card>, removed: usize, is_of_pixels: bool) {
             axes.iter().map(|&axis| (axis - usize::from(axis > removed)).to_string()),
         );
         let keyword = format!("{stem}{}{after}", numbers.join("_"));
-        Some(match card.value() {
-            // A projection, as in `DEC--TAN`, needs both axes of the sky.
-            Some(name)
-                if is_of_pixels
-                    && stem == "CTYPE"
-                    && axes[0] <= 2
-                    && name.get(4..5) == Some("-") =>
-            {
-                Card::with_text(&keyword, name[..4].trim_end_matches('-'))
-            }
+        Some(match card.value().and_then(sky_axis) {
+            // A projection needs both axes of the sky.
+            Some(name) if splits_sky && stem == "CTYPE" => Card::with_text(&keyword, name),
             _ => card.renamed(&keyword),
         })
     };
     *cards = cards.iter().filter_map(fitting).collect();
+}
+
+/// The start of a type such as `DEC--TAN` or `GLON-CAR`.
+fn sky_axis(name: &str) -> Option<&str> {
+    let name = name.get(..4)?.trim_end_matches('-');
+    ["RA", "DEC", "LON", "LAT", "LN", "LT"].iter().any(|end| name.ends_with(end)).then_some(name)
 }
 
 /// The files are named without their folders, which may be private.

@@ -17,15 +17,13 @@ pub struct Keys {
     pub names: Vec<String>,
     /// The group of each row.
     pub groups: Vec<u32>,
-    /// A row of each group.
-    examples: Vec<u32>,
     columns: Vec<Column>,
 }
 
 struct Column {
     /// The distinct keys, in order.
     labels: Vec<Label>,
-    /// Each row's place among them.
+    /// Each group's place among them, or until there are groups, each row's.
     places: Vec<u32>,
 }
 
@@ -37,12 +35,15 @@ pub struct Label {
 
 impl Keys {
     pub fn len(&self) -> usize {
-        self.examples.len()
+        self.columns[0].places.len()
     }
 
     pub fn of_group(&self, group: usize) -> impl Iterator<Item = &Label> {
-        let row = self.examples[group] as usize;
-        self.columns.iter().map(move |column| &column.labels[column.places[row] as usize])
+        self.columns.iter().map(move |column| &column.labels[column.places[group] as usize])
+    }
+
+    pub fn are_ascii(&self) -> bool {
+        self.columns.iter().flat_map(|column| &column.labels).all(|label| label.text.is_ascii())
     }
 }
 
@@ -99,7 +100,7 @@ impl<'a> Gatherer<'a> {
         let sorted = |(cells, rows): (IndexSet<_>, _)| {
             Column::sorted(Vec::from_iter(cells), rows, decimal, notices)
         };
-        let columns = Vec::from_iter(self.columns.into_iter().map(sorted));
+        let mut columns = Vec::from_iter(self.columns.into_iter().map(sorted));
         let (first, others) = columns.split_first()?;
         let (mut groups, mut len) = (first.places.clone(), first.labels.len());
         for column in others {
@@ -113,9 +114,14 @@ impl<'a> Gatherer<'a> {
                 len += 1;
             }
         }
-        let mut examples = vec![0; len];
-        (0..).zip(&groups).for_each(|(row, &group)| examples[group as usize] = row);
-        Some(Keys { names, groups, examples, columns })
+        for column in &mut columns {
+            let of_rows = std::mem::replace(&mut column.places, vec![0; len]);
+            groups
+                .iter()
+                .zip(of_rows)
+                .for_each(|(&group, place)| column.places[group as usize] = place);
+        }
+        Some(Keys { names, groups, columns })
     }
 }
 
@@ -130,8 +136,18 @@ impl Column {
         let numbers: Option<Vec<_>> = cells.iter().map(|cell| Number::of(cell, decimal)).collect();
         let number = |at: usize| numbers.as_ref().map(|numbers| numbers[at]);
         let by_value = |a, b| number(a).zip(number(b)).map_or(Ordering::Equal, |(a, b)| a.order(b));
-        let mut order = Vec::from_iter(0..cells.len());
-        order.sort_unstable_by(|&a, &b| by_value(a, b).then_with(|| cells[a].cmp(&cells[b])));
+        // Most comparisons end at a word that lies beside the position, and so miss no cache.
+        let start = |at: usize| match number(at) {
+            Some(number) => f64::nearest(number.value) as i64 as u64 ^ 1 << 63,
+            None => u64::from_be_bytes(std::array::from_fn(|byte| {
+                *cells[at].as_bytes().get(byte).unwrap_or(&0)
+            })),
+        };
+        let mut order = Vec::from_iter((0..cells.len()).map(|at| (start(at), at)));
+        order.sort_unstable_by(|&(one, a), &(other, b)| {
+            one.cmp(&other).then_with(|| by_value(a, b)).then_with(|| cells[a].cmp(&cells[b]))
+        });
+        let order = Vec::from_iter(order.into_iter().map(|(_, at)| at));
 
         let plain = |at| number(at).filter(|number| number.is_plain).map(|number| number.value);
         let (mut labels, mut places, mut merged) = (Vec::new(), vec![0; cells.len()], None);

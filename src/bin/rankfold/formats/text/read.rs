@@ -111,7 +111,7 @@ impl Reader<'_> {
                 let cell = &row.cells[column];
                 let value = self.number(cell).map_err(|error| {
                     let line = self.table.line(&row);
-                    let hint = match last.is_none() && Cell::of(cell) == Cell::Text {
+                    let hint = match last.is_none() && !cell.contains(char::is_numeric) {
                         true => format!("; if the line holds units, give --skip-rows {line}"),
                         false => String::new(),
                     };

@@ -24,14 +24,8 @@ pub fn write(
     let names =
         Vec::from_iter(keys.iter().flat_map(|keys| &keys.names).chain(names).filter(|_| is_named));
     if separator != ' ' {
-        let labels = keys.iter().flat_map(|keys| (0..keys.len()).flat_map(|at| keys.of_group(at)));
         // Without this mark, Excel does not take a file for UTF-8.
-        if !names
-            .iter()
-            .map(|name| name.as_str())
-            .chain(labels.map(|label| &*label.text))
-            .all(str::is_ascii)
-        {
+        if !(names.iter().all(|name| name.is_ascii()) && keys.is_none_or(Keys::are_ascii)) {
             write!(out, "\u{feff}")?;
         }
         if !names.is_empty() {
