@@ -268,6 +268,12 @@ fn a_result_keeps_its_place_on_the_map() {
         "NaN 15.0",
         "a.tif and b.tif differ in coordinates",
     );
+    folder.write("c.tif", tiff(&[(&[(XResolution, Ratio(4, 1))], &[&[4, 20]])]));
+    folder.notices(
+        "stack a.tif c.tif --median",
+        "NaN 15.0",
+        "differ in pixel size ([0.4]; [0.25])",
+    );
 }
 
 #[test]

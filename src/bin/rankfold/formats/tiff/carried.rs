@@ -50,8 +50,8 @@ pub fn read(
         Some((tag, value.data_type(), value.as_bytes().to_vec()))
     };
     let mut tags = Vec::from_iter(GEOREFERENCING.into_iter().filter_map(&mut copy));
-    // Programs word the same system differently, so only the numbers of the place are compared.
-    let place = tags.iter().filter(|(tag, ..)| GEOREFERENCING[..4].contains(tag));
+    // Programs word the same system differently, so only its numbers are compared.
+    let place = tags.iter().filter(|(tag, ..)| *tag != Tag::GeoAsciiParamsTag);
     origin.state(
         Fact::Coordinates,
         (!tags.is_empty()).then(|| format!("{:?}", Vec::from_iter(place))),
@@ -84,11 +84,18 @@ pub fn read(
     };
     origin.no_data = text(Tag::GdalNodata).trim().parse::<Exact>().ok().and_then(held);
     let metadata = text(GDAL_METADATA);
-    let item =
-        |role: &str| Some(metadata.split_once(&format!("role=\"{role}\">"))?.1.split_once('<')?.0);
-    let [scale, offset] = [("scale", 1.0), ("offset", 0.0)]
-        .map(|(role, none)| item(role).and_then(|value| value.parse().ok()).unwrap_or(none));
-    let mut unit = item("unittype").map(String::from);
+    // Each band may have its own.
+    let items = |role: &str| {
+        let starts = metadata.split(&format!("role=\"{role}\">")).skip(1).collect::<Vec<_>>();
+        starts.into_iter().filter_map(|rest| rest.split('<').next())
+    };
+    let [scale, offset] = [("scale", 1.0), ("offset", 0.0)].map(|(role, none)| {
+        items(role)
+            .filter_map(|value| value.parse().ok())
+            .find(|&value| value != none)
+            .unwrap_or(none)
+    });
+    let mut unit = items("unittype").next().map(String::from);
     if (scale, offset) != (1.0, 0.0) {
         notices.push(format!("its scale of {scale} and offset of {offset} are not applied, so results are in stored units"));
         unit = Some(format!("x * {scale} + {offset} {}", unit.unwrap_or_default()));
