@@ -92,7 +92,9 @@ pub(super) fn wrapped(
                 )
             })?;
     let mut entries = std::mem::take(&mut module.entry_points);
-    module.entry_points.extend(entries.pop());
+    module
+        .entry_points
+        .extend(entries.pop().map(|ours| EntryPoint { name: "main".into(), ..ours }));
     let theirs = entries.into_iter().find(|parsed| parsed.name == entry.name);
     let body = module.functions.iter_mut().find(|(_, it)| it.name.as_deref() == Some(BODY));
     let (theirs, (_, body)) = theirs.zip(body).ok_or_else(|| Error::internal("no entry point"))?;
