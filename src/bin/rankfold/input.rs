@@ -76,7 +76,7 @@ impl ReadFlags {
 
     fn without_column(&self) -> text::Choices<'_> {
         let (separator, skipped_lines, has_header) = (self.delimiter, self.skip_rows, self.header);
-        let layout = Stated { separator, skipped_lines, has_header, is_shared: false };
+        let layout = Stated { separator, skipped_lines, has_header };
         text::Choices { decimal: self.decimal, layout, ..Default::default() }
     }
 
@@ -98,7 +98,7 @@ impl ReadFlags {
         missing: &MissingFlag,
     ) -> Result<(Input, Input)> {
         let whole = self.without_column();
-        let mut tables = match &self.column[..] {
+        let tables = match &self.column[..] {
             [] => [whole; 2],
             [column] => {
                 ensure!(
@@ -118,7 +118,6 @@ impl ReadFlags {
             }
             _ => bail!("--column is given more than twice, but there are two inputs"),
         };
-        tables[0].layout.is_shared = first != second && may_be_table(second);
         let hdus = match &self.hdu[..] {
             [] => [None; 2],
             [hdu] if Format::of_input(second).ok() == Some(Format::Fits) => [None, Some(&**hdu)],

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::folder::{Folder, assert_prints};
+use super::folder::{Folder, assert_prints, expect_status};
 
 fn written(folder: &Folder, arguments: &str) -> String {
     folder.succeeds(&format!("group in.csv {arguments} -o out.csv"));
@@ -131,4 +131,104 @@ fn several_keys_group_as_a_map_does() {
     for flags in ["--op min", "--median"] {
         assert_eq!(written(&folder, &format!("--by a --column n {flags}")), "a,n\n");
     }
+}
+
+/// Each table, whose lines end in `/`, gives these results with this notice, or with none.
+#[track_caller]
+fn assert_groups(name: &str, cases: &[(&str, &str, &str, &str)]) {
+    let folder = Folder::new();
+    for &(table, flags, results, notice) in cases {
+        folder.write(name, table.replace('/', "\n"));
+        let arguments = format!("group {name} {flags}");
+        match notice {
+            "" => assert_prints(&folder, &[(&arguments, results)]),
+            _ => folder.notices(&arguments, results, notice),
+        }
+    }
+}
+
+const COUNT: &str = "--by k --op count";
+const SUM: &str = "--by k --column v --op sum";
+
+#[test]
+fn a_key_may_start_as_a_comment_does() {
+    assert_groups(
+        "in.txt",
+        &[
+            ("k/#rust/#go/#rust/plain", COUNT, "#go 1 #rust 2 plain 1", ""),
+            ("k/#ff0000/#ff0000", "--by 1 --op count --header yes", "#ff0000 2", ""),
+            ("k,v/# a,x/b,y", COUNT, r##""# a" 1 b 1"##, ""),
+            (
+                "k v/#a 1/b 2/# remark/#a 4/# more",
+                SUM,
+                "#a 5 b 2",
+                "line 4 as a comment (2 in all)",
+            ),
+            ("k,v/a,1/# well, then/a,2", SUM, "a 3", "line 3 as a comment"),
+            ("# k,v/a,1/a,2", SUM, "a 3", ""),
+            ("# k,v/a,1/a,2", "--by 1 --op count", "a 2", "line 1 as a comment"),
+        ],
+    );
+}
+
+#[test]
+fn no_row_is_taken_for_the_header_in_silence() {
+    let units = "k,v/unit,kg/a,5/b,6";
+    assert_groups(
+        "in.csv",
+        &[
+            (units, &format!("{SUM} --header yes --skip-rows 2"), "a 5 b 6", ""),
+            (units, "--by 1 --column 2 --op sum --skip-rows 2 --header no", "a 5 b 6", ""),
+            ("k,v/unit,kg/a,x/b,6/b,7", &format!("{COUNT} --skip-rows 2"), "a 1 b 2", ""),
+            ("k,/k,v/a,1", &format!("{COUNT} --skip-rows 1"), "a 1", ""),
+            ("k,v/foo,x/K,y/bar,1/baz,3/q,4", COUNT, "K 1 bar 1 baz 1 foo 1 q 1", ""),
+            ("k,/k,v/a,1", SUM, "a 1", "taking line 2 as the header"),
+            (
+                "# k,v/a,x/b,y",
+                "--by 1 --op count --header yes",
+                "b 1",
+                "taking line 2 as the header",
+            ),
+            ("n,A1/n,5/s,6/s,7", "--by 1 --op count", "n 1 s 2", "taking line 1 as the header"),
+            ("k,2023,2024/a,1,2", "--by k --column 2024 --op sum", "a 2", ""),
+            ("k,2023,2024/a,1,2", "--by 2024 --column 2 --op sum", "2 1", ""),
+        ],
+    );
+}
+
+#[test]
+fn only_a_row_of_units_gets_the_advice_to_skip_it() {
+    let folder = Folder::new();
+    for (rows, is_advised) in [("u,kg\na,5", true), ("a,True\nb,1", false), ("a,yes\nb,no", false)]
+    {
+        folder.write("in.csv", format!("k,v\n{rows}\n"));
+        let said = expect_status(&mut folder.command(&format!("group in.csv {SUM}")), 1).stderr;
+        assert_eq!(said.contains("--skip-rows 2 --header no"), is_advised, "{said}");
+    }
+}
+
+#[test]
+fn a_lone_column_of_keys_is_not_split_at_spaces() {
+    let cities = ("k/New York/Los Angeles/New York", COUNT, r#""Los Angeles" 1 "New York" 2"#, "");
+    let times = (
+        "2024-01-05 10:00/2024-01-05 10:00",
+        "--by 1 --op count --header no",
+        r#""2024-01-05 10:00" 2"#,
+        "",
+    );
+    let of_r = (r#""k" "v"/"a" 1 30/"b" 1 10"#, COUNT, "1 2", "a name short");
+    assert_groups("in.csv", &[cities, times]);
+    assert_groups("in.txt", &[cities, of_r]);
+}
+
+#[test]
+fn letter_case_tells_a_key_from_a_missing_one() {
+    let table = "k,v/Na,1/Nan,2/Null,3/none,4/NULL,5/nan,6/Na,none";
+    assert_groups(
+        "in.csv",
+        &[
+            (table, COUNT, "Na 2 Nan 1 Null 1 none 1", "no key (2)"),
+            (table, SUM, "Na 1 Nan 2 Null 3 none 4", "missing values (1)"),
+        ],
+    );
 }

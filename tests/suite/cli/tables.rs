@@ -58,9 +58,10 @@ fn named_columns_are_not_mixed_in_silence() {
 }
 
 #[test]
-fn a_stated_layout_spares_a_plain_list_beside_the_table() {
+fn a_stated_layout_applies_to_both_inputs() {
     let folder = folder();
     folder.write("odd.txt", "Run 7\n1:2\n3:4\n5:6\n7:8\n");
+    folder.write("offsets.txt", "Run 7\nstart\n0\n1\n3\n");
     let layout = "--delimiter : --skip-rows 1 --header yes";
     assert_prints(
         &folder,

@@ -5,12 +5,17 @@ use std::cmp::Ordering;
 use anyhow::{Result, ensure};
 use indexmap::IndexSet;
 
-use super::number::{Decimal, is_missing};
+use super::number::Decimal;
 use super::rows::Row;
 use crate::array::{Exact, Scalar};
 
 /// A fraction with more digits may have the `f64` of another.
 const MOST_DIGITS: usize = 17;
+/// What pandas takes for missing. Letter case counts, since `Na` and `Nan` are names.
+const NO_KEY: &[&str] = &[
+    "", "NA", "N/A", "n/a", "#N/A", "#N/A N/A", "#NA", "<NA>", "NaN", "nan", "-NaN", "-nan",
+    "NULL", "null", "None", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN",
+];
 
 pub struct Keys {
     /// Empty if the table has no header.
@@ -70,7 +75,7 @@ impl<'a> Gatherer<'a> {
     /// `false` if the row lacks a key, and so is in no group.
     pub fn add(&mut self, row: &Row) -> Result<bool> {
         let cells = || self.positions.iter().map(|&column| row.cells[column].as_str());
-        if cells().any(is_missing) {
+        if cells().any(|cell| NO_KEY.contains(&cell)) {
             self.keyless += 1;
             return Ok(false);
         }

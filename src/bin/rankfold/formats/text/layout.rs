@@ -26,39 +26,57 @@ impl Layout {
         let is_list = width == 1 || sample.rows.len() == 1;
         let column = choices.column.filter(|_| !(choices.column_is_shared && is_list));
         let keys = || choices.keys.iter().map(String::as_str);
+        let (wanted, has_keys) = (|| column.into_iter().chain(keys()), !choices.keys.is_empty());
+        let year = wanted().find(|wanted| wanted.parse().ok() > Some(width));
         // The header is known by a name, where one is given.
-        let name = column.into_iter().chain(keys()).find(|wanted| wanted.parse::<usize>().is_err());
+        let name = wanted().find(|wanted| wanted.parse::<usize>().is_err());
 
         if has_header.unwrap_or(name.is_some())
             && let Some(row) = sample.complete_header(name)
         {
             let line = table.line(row);
             notices.push(format!(
-                "line {line} is a name short, so the first column is taken for row names"
+                "line {line} is a name short, so the first column is taken for row names; see --delimiter"
             ));
         }
-        let (header, skipped) = match has_header {
-            Some(false) => (None, 0),
-            Some(true) => {
-                let row = sample.stated_header();
-                ensure!(
-                    sample.rows.get(row).is_some_and(|row| row.cells.len() >= width),
-                    "its first row has no name for each of {width} columns; pass a title with --skip-rows"
-                );
-                (Some(row), row + 1)
-            }
-            None => find_header(table, &sample, name.or(column), notices)?,
+        let first = sample.stated_header();
+        // How well a row serves as the header. A comment does so best just above the data.
+        let merit = |(at, row): &(usize, &Row)| {
+            let has = |name: &&str| {
+                !matches!(find_name(std::slice::from_ref(row), name, width), Ok(None))
+            };
+            let is_header = sample.is_full(row) && name.as_ref().is_some_and(has);
+            is_header.then(|| (wanted().filter(has).count(), !row.is_comment || *at == first))
         };
-
+        let best = |rows| <[Row]>::iter(rows).enumerate().rev().max_by_key(merit);
         // Names above a row of units are among the lines that are skipped to pass that.
         let passed = Table { text: &table.text[..table.start], start: 0, ..table }.sample();
-        let mut header = header.map(|row| &sample.rows[row]);
-        if let Some(name) = name
-            && find_name(header.map_or(&[], std::slice::from_ref), name, width)?.is_none()
-            && let Some((row, _)) = find_name(&passed, name, width)?
-        {
-            header = Some(&passed[row]);
-        }
+        let rival = sample.rows.get(first).filter(|row| !sample.is_data(row));
+        let above =
+            best(&passed).filter(|above| merit(above) > rival.and_then(|row| merit(&(first, row))));
+        let (header, skipped) = match has_header {
+            _ if above.is_some() => (None, 0),
+            Some(false) => (None, 0),
+            Some(true) => {
+                ensure!(
+                    sample.rows.get(first).is_some_and(|row| row.cells.len() >= width),
+                    "its first row has no name for each of {width} columns; pass a title with --skip-rows"
+                );
+                (Some(first), first + 1)
+            }
+            // Keys and counted cells may be any text, so only a name tells a header from them.
+            None => match best(&sample.rows).filter(|row| has_keys && merit(row).is_some()) {
+                Some((at, _)) => (Some(at), at + 1),
+                None => find_header(table, &sample, name.or(year).or(column), has_keys, notices)?,
+            },
+        };
+        // What lies above may have been the header, or rows of keys.
+        let is_doubtful = |row: &Row| !row.is_comment || name.is_none() && sample.is_full(row);
+        let doubted = header.filter(|&at| has_keys && sample.rows[..at].iter().any(is_doubtful));
+        notices.extend(doubted.map(|at| sample.taking(table, at, "the header")));
+        notices.dedup();
+
+        let header = above.map(|(_, row)| row).or(header.map(|row| &sample.rows[row]));
         let names = header.map(|row| &row.cells[..width]);
         let find = |wanted: &str| {
             let named = find_name(header.map_or(&[], std::slice::from_ref), wanted, width)?;
@@ -101,6 +119,7 @@ fn find_header(
     table: Table,
     sample: &Sample,
     wanted: Option<&str>,
+    has_keys: bool,
     notices: &mut Vec<String>,
 ) -> Result<(Option<usize>, usize)> {
     let (rows, width) = (&sample.rows, sample.width());
@@ -108,18 +127,12 @@ fn find_header(
     let mut above = &rows[..first_data.unwrap_or(rows.len())];
     if let Some(name) = wanted
         && let Some(header) = sample.first_naming(name)
+        && header > above.len()
+        && find_name(above, name, width)?.is_none()
     {
-        if first_data.is_none() {
-            // Among words alone, a later row may have the name too.
-            above = &rows[..=header];
-        } else if header > above.len() && find_name(above, name, width)?.is_none() {
-            // A title may look like data, as `Year,2024` does.
-            let line = table.line(&rows[header]);
-            notices.push(format!(
-                "taking line {line} as the header, and the numbers above it as a title"
-            ));
-            above = &rows[..=header];
-        }
+        // A title may look like data, as `Year,2024` does.
+        notices.push(sample.taking(table, header, "the header"));
+        above = &rows[..=header];
     }
 
     // Names that are numbers, such as years, are known for names only when one is asked for.
@@ -133,7 +146,7 @@ fn find_header(
     let header = sample.guess_header(above);
     let titles = above.iter().rposition(|row| sample.is_title(row));
     let skipped = header.or(titles).map_or(0, |row| row + 1);
-    notices.extend(sample.doubt(table, header, skipped));
+    notices.extend(sample.doubt(table, header, skipped, has_keys));
     if header.is_none() {
         notices.extend(sample.numbered_header(skipped).map(|row| {
             format!(

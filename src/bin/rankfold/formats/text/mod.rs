@@ -28,6 +28,8 @@ pub struct Choices<'a> {
     pub keys: &'a [String],
     /// Whether it matters only which cells of `column` are missing, so that they may hold text.
     pub only_counts: bool,
+    /// Whether the file's name says that spaces separate nothing.
+    pub is_delimited: bool,
     pub decimal: Option<Decimal>,
     pub layout: Stated,
 }
@@ -38,6 +40,4 @@ pub struct Stated {
     pub separator: Option<Separator>,
     pub skipped_lines: usize,
     pub has_header: Option<bool>,
-    /// As [`Choices::column_is_shared`].
-    pub is_shared: bool,
 }

@@ -18,7 +18,7 @@ use crate::integers::Whole;
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "mean", "average"];
 
 /// One column, or a single row without a header, has one axis. Any other table has two.
-pub fn read(bytes: &[u8], mut choices: Choices) -> Result<Contents> {
+pub fn read(bytes: &[u8], choices: Choices) -> Result<Contents> {
     // A byte order mark picks UTF-16. Bytes of other encodings spoil only names, or else keys.
     let (mut text, _, is_spoilt) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!text.contains('\0'), "it is not text in UTF-8, or in UTF-16 with a byte order mark");
@@ -29,9 +29,6 @@ pub fn read(bytes: &[u8], mut choices: Choices) -> Result<Contents> {
         }
     }
     ensure!(!text.trim().is_empty(), "it is empty");
-    if choices.layout.is_shared && is_plain_list(&text) {
-        choices.layout = Stated::default();
-    }
     let Stated { separator, skipped_lines, .. } = choices.layout;
     let start = text.split_inclusive('\n').take(skipped_lines).map(str::len).sum();
     ensure!(!text[start..].trim().is_empty(), "--skip-rows {skipped_lines} leaves nothing of it");
@@ -57,12 +54,6 @@ pub fn read(bytes: &[u8], mut choices: Choices) -> Result<Contents> {
         (layout.names_of(&layout.columns), keys.map(Arc::new));
     (contents.integers, contents.notices) = (integers, notices);
     Ok(contents)
-}
-
-/// Numbers alone, on one line or one on each.
-fn is_plain_list(text: &str) -> bool {
-    let is_number = |cell: &str| cell.trim().is_empty() || cell.trim().parse::<f64>().is_ok();
-    text.trim().split('\n').all(is_number) || !text.trim().contains('\n')
 }
 
 /// The mark of the first number that can have only one, in the chosen columns or else in any.
@@ -97,10 +88,18 @@ impl Reader<'_> {
         let (mut last, mut empty_rows, mut commented, mut quoted) = (None, 0, None, None);
         let (mut rows, mut row) = (self.table.rows(), Row::default());
         rows.by_ref().take(self.layout.skipped).try_for_each(|row| row.map(drop))?;
+        let has_keys = !self.layout.key_columns.is_empty();
+        rows.keeps_marks = has_keys;
         while rows.read(&mut row)? {
             quoted = quoted.or_else(|| self.quote_notice(&row));
-            if row.is_comment {
-                commented = commented.or_else(|| self.comment_notice(&row));
+            if last.is_some() || has_keys {
+                // A blank line is how a spreadsheet saves an empty cell of a lone column.
+                empty_rows += if self.layout.width == 1 { row.empty_lines } else { row.empty_rows };
+            }
+            if row.is_comment && !(has_keys && self.is_keyed(&row, last.is_some())) {
+                if has_keys || self.fits(&row, |cell| Cell::of(cell) == Cell::Number) {
+                    commented.get_or_insert_with(|| (self.table.line(&row), 0)).1 += 1;
+                }
                 continue;
             }
             self.check_width(&row)?;
@@ -109,10 +108,12 @@ impl Reader<'_> {
             }
             for &column in &self.layout.columns {
                 let cell = &row.cells[column];
-                let value = self.number(cell).map_err(|error| {
+                let value = self.number(cell, column).map_err(|error| {
                     let line = self.table.line(&row);
-                    let hint = match last.is_none() && !cell.contains(char::is_numeric) {
-                        true => format!("; if the line holds units, give --skip-rows {line}"),
+                    let hint = match last.is_none() && self.may_be_unit(&row, column) {
+                        true => format!(
+                            "; if the line holds units, give --skip-rows {line} --header no"
+                        ),
                         false => String::new(),
                     };
                     anyhow!("line {line}, column {}: {error}{hint}", column + 1)
@@ -123,16 +124,14 @@ impl Reader<'_> {
                 }
                 values.push(value);
             }
-            if last.is_some() {
-                // A blank line is how a spreadsheet saves an empty cell of a lone column.
-                empty_rows += if self.layout.width == 1 { row.empty_lines } else { row.empty_rows };
-            }
             row = last.replace(row).unwrap_or_default();
         }
         if empty_rows > 0 {
             notices.push(format!("skipping rows whose cells are all empty ({empty_rows})"));
         }
-        notices.extend(commented.into_iter().chain(quoted));
+        let comments =
+            |(line, count)| format!("skipping line {line} as a comment ({count} in all)");
+        notices.extend(commented.map(comments).into_iter().chain(quoted));
         notices.extend(match last {
             None => Some("it holds no numbers".into()),
             Some(row) => self.summary_notice(&row),
@@ -160,9 +159,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn number(&self, cell: &str) -> Result<f64> {
+    fn number(&self, cell: &str, column: usize) -> Result<f64> {
         if self.only_counts {
-            return Ok(if is_missing(cell) { f64::NAN } else { 0.0 });
+            let is_gap = is_missing(cell) && !self.layout.key_columns.contains(&column);
+            return Ok(if is_gap { f64::NAN } else { 0.0 });
         }
         let decimal = self.decimal.unwrap_or(Decimal::Point);
         let Some(value) = decimal.parse(cell) else {
@@ -188,17 +188,28 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// For a comment that could be a row of data, such as one labelled `# 1`.
-    fn comment_notice(&self, row: &Row) -> Option<String> {
-        let is_number = |&column: &usize| Cell::of(&row.cells[column]) == Cell::Number;
-        (row.cells.len() == self.layout.width && self.layout.columns.iter().all(is_number)).then(
-            || {
-                format!(
-                    "skipping line {} as a comment, though it holds numbers",
-                    self.table.line(row)
-                )
-            },
-        )
+    /// Whether a row has the table's width, and such cells in the columns of the numbers.
+    fn fits(&self, row: &Row, is_fit: impl Fn(&str) -> bool) -> bool {
+        row.cells.len() == self.layout.width
+            && self.layout.columns.iter().all(|&column| is_fit(&row.cells[column]))
+    }
+
+    /// Whether what looks like a comment is a row whose first cell starts with `#`.
+    fn is_keyed(&self, row: &Row, follows_data: bool) -> bool {
+        let may_be_header =
+            !follows_data && self.layout.names.is_none() && row.cells[0].starts_with("# ");
+        let is_value = |cell: &str| self.only_counts || Cell::of(cell) != Cell::Text;
+        row.cells[0] != "#" && !may_be_header && self.fits(row, is_value)
+    }
+
+    /// Whether a cell is a word in a row of words, above a number.
+    fn may_be_unit(&self, row: &Row, column: usize) -> bool {
+        let cell = row.cells[column].to_lowercase();
+        let next = self.table.rows().map_while(Result::ok).find(|next| next.start > row.start);
+        !(row.holds(Cell::Number)
+            || cell.contains(char::is_numeric)
+            || cell.parse::<bool>().is_ok())
+            && next.is_some_and(|next| self.fits(&next, |cell| Cell::of(cell) != Cell::Text))
     }
 
     /// For a cell of several lines that could be rows of data, caught between two stray quotes.

@@ -48,6 +48,8 @@ pub struct Rows<'a> {
     table: Table<'a>,
     reader: csv::Reader<&'a [u8]>,
     record: csv::StringRecord,
+    /// Whether comments keep their `#`, which may be part of a key.
+    pub keeps_marks: bool,
 }
 
 #[derive(Default)]
@@ -114,7 +116,7 @@ impl<'a> Table<'a> {
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(delimiter);
         let reader = builder.from_reader(&self.text.as_bytes()[self.start..]);
-        Rows { table: self, reader, record: csv::StringRecord::new() }
+        Rows { table: self, reader, record: csv::StringRecord::new(), keeps_marks: false }
     }
 
     /// `#N/A` and `#REF!` are cells. So is `#1` or `#red`, except in plain text.
@@ -154,7 +156,7 @@ impl Rows<'_> {
                 continue;
             }
             row.is_comment = table.is_comment(source.trim_start());
-            if row.is_comment {
+            if row.is_comment && !self.keeps_marks {
                 strip_comment_mark(&mut row.cells);
             }
             row.empty_lines = table.text[after_previous..row.start].matches('\n').count();

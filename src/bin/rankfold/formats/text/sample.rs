@@ -139,17 +139,25 @@ impl Sample {
     }
 
     /// A notice, if a row that is left out may have been data.
-    pub fn doubt(&self, table: Table, header: Option<usize>, skipped: usize) -> Option<String> {
+    pub fn doubt(
+        &self,
+        table: Table,
+        header: Option<usize>,
+        skipped: usize,
+        has_keys: bool,
+    ) -> Option<String> {
         let last = &self.rows[skipped.checked_sub(1)?];
         let rival = self.width() == 1
             && self.rows[..skipped - 1].iter().any(|row| !row.is_comment)
             && last.empty_lines == 0;
         let role = if header.is_some() { "the header" } else { "a title" };
-        let is_all_words = !self.is_text.contains(&false) && skipped < self.rows.len();
-        (header.is_none() || rival || is_all_words || self.looks_numeric(last)).then(|| {
-            let (line, cells) = (table.line(last), last.cells.join(" "));
-            format!("taking line {line} as {role}: {cells:?}; see --header and --skip-rows")
-        })
+        (header.is_none() || rival || has_keys || self.looks_numeric(last))
+            .then(|| self.taking(table, skipped - 1, role))
+    }
+
+    pub fn taking(&self, table: Table, row: usize, role: &str) -> String {
+        let (line, cells) = (table.line(&self.rows[row]), self.rows[row].cells.join(" "));
+        format!("taking line {line} as {role}: {cells:?}; see --header and --skip-rows")
     }
 
     /// The first row of data, if it looks like a header of years, or of the 0, 1, 2 that pandas writes.

@@ -24,6 +24,9 @@ pub fn detect<'a>(
     notices: &mut Vec<String>,
 ) -> Result<Table<'a>> {
     let may_be_one_column = choices.keys.iter().all(|key| Some(key.as_str()) == choices.column);
+    let is_named_alone = lines.text[lines.start..].lines().next() == choices.column;
+    let keys_hold_spaces =
+        !choices.keys.is_empty() && may_be_one_column && (choices.is_delimited || is_named_alone);
     let mut splitting = None;
     for separator in CANDIDATES {
         let table = Table { separator, ..lines };
@@ -41,8 +44,7 @@ pub fn detect<'a>(
             continue;
         }
         if separator == Separator::Spaces
-            && choices.decimal == Some(Decimal::Comma)
-            && is_one_column(lines)
+            && (keys_hold_spaces || choices.decimal == Some(Decimal::Comma) && is_one_column(lines))
         {
             continue;
         }

@@ -139,19 +139,12 @@ fn what_the_user_states_is_not_guessed() {
         ("1,5\n2,25\n", "2", ",", 0, None, "[2] F64([5.0, 25.0])"),
         ("a;x,b\nc;1,2\n", "b", ",", 0, None, "[1] F64([2.0])"),
         ("a,b\nm,s\n1.5,2\n", "b", "", 2, None, "[1] F64([2.0])"),
-        ("a,b\nm,s\n1,2\n", "b", "", 1, None, "[1] F64([2.0])"),
+        ("a,b\nm,s\n1.5,2\n", "b", "", 2, Some(true), "[1] F64([2.0])"),
         ("\"open\n\n7,8\n1,2.5\n", "2", "", 3, None, "[1] F64([2.5])"),
         ("2023;2024\n1;2\n", "2", "", 0, Some(true), "[1] F64([2.0])"),
         ("2023;2024\n1;2\n", "2", "", 0, Some(false), "[2] F64([2024.0, 2.0])"),
         ("# x y\n1 2\n3 4\n", "2", "space", 0, Some(true), "[2] F64([2.0, 4.0])"),
-        (
-            "Title\na;b\n1;x\n",
-            "2",
-            "",
-            1,
-            Some(false),
-            r#"line 2, column 2: "b" is not a number; if the line holds units, give --skip-rows 2"#,
-        ),
+        ("T\na;b\n1;x\n", "2", "", 1, Some(false), r#"line 2, column 2: "b" is not a number"#),
         (
             "T\n1;2;3\n4;5;6\n",
             "2",
@@ -162,12 +155,7 @@ fn what_the_user_states_is_not_guessed() {
         ),
         ("1\n2\n", "1", "", 2, None, "--skip-rows 2 leaves nothing of it"),
     ] {
-        let layout = Stated {
-            separator: separator.parse().ok(),
-            skipped_lines,
-            has_header,
-            is_shared: false,
-        };
+        let layout = Stated { separator: separator.parse().ok(), skipped_lines, has_header };
         let choices = Choices { column: Some(column), layout, ..Choices::default() };
         assert_eq!(outcome_of(text.as_bytes(), choices), expected, "{text:?}");
     }
