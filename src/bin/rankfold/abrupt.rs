@@ -26,7 +26,7 @@ pub fn remove_at_the_end(path: &Path) -> io::Result<()> {
     static HANDLERS: Once = Once::new();
     HANDLERS.call_once(|| {
         for &signal in SIGNALS {
-            // SAFETY: the handler neither allocates nor locks. What is ignored, as by `nohup`, stays so.
+            // SAFETY: on Unix the handler neither allocates nor locks. What is ignored, as by `nohup`, stays so.
             unsafe {
                 if libc::signal(signal, libc::SIG_IGN) != libc::SIG_IGN {
                     libc::signal(signal, on_signal as *const () as libc::sighandler_t);
@@ -45,7 +45,13 @@ pub fn remove_at_the_end(path: &Path) -> io::Result<()> {
 fn remove_partial_files() {
     for partial in std::iter::successors(PARTIAL.get(), |partial| partial.next.get()) {
         // SAFETY: the path ends in NUL.
-        unsafe { libc::unlink(partial.path.as_ptr()) };
+        #[cfg(unix)]
+        unsafe {
+            libc::unlink(partial.path.as_ptr())
+        };
+        // There `unlink` takes no UTF-8, and Ctrl-C is handled on a thread of its own.
+        #[cfg(not(unix))]
+        let _ = fallibly(|| std::fs::remove_file(&*partial.path.to_string_lossy()));
     }
 }
 

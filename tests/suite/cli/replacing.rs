@@ -103,3 +103,27 @@ fn running_out_of_memory_is_an_error() {
         assert_eq!(folder.names(), ["huge.csv", "in.npy", "out.npy"]);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_access_list_is_the_old_files_and_never_the_folders() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    const ACCESS: &str = "system.posix_acl_access";
+    // The version, and then the owner, one user who may read, the group, the mask and the others.
+    let list = |user: u32| {
+        let entries = [[0x6_0001, !0], [0x4_0002, user], [0x4, !0], [0x4_0010, !0], [0x20, !0]];
+        Vec::from_iter([2].iter().chain(entries.as_flattened()).flat_map(|word| word.to_le_bytes()))
+    };
+    let folder = folder(0o640);
+    let (path, flags) = (folder.path("out.npy"), XattrFlags::empty());
+    let user = fs::metadata(&path).unwrap().uid();
+    let replaced = || {
+        folder.succeeds("sort in.npy -o out.npy");
+        let mut own = [0; 64];
+        getxattr(&path, ACCESS, &mut own[..]).ok().map(|len| own[..len].to_vec())
+    };
+    setxattr(folder.path(""), "system.posix_acl_default", &list(user), flags).unwrap();
+    assert_eq!(replaced(), None);
+    setxattr(&path, ACCESS, &list(user), flags).unwrap();
+    assert_eq!(replaced(), Some(list(user)));
+}

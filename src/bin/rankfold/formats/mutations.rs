@@ -12,28 +12,9 @@ use crate::array::{Array, element_count};
 
 const ROUNDS: usize = 500;
 
-/// Pieces that mean something to one parser or another.
-const TOKENS: &[&[u8]] = &[
-    b"\"",
-    b",",
-    b";",
-    b"\t",
-    b"\n",
-    b"\r",
-    b" ",
-    b"# ",
-    b"NA",
-    b"-",
-    b".",
-    b"0",
-    b"(",
-    b"\xff\xff",
-    b"\xe2\x88\x92",
-    b"\xef\xbb\xbf",
-    b"99999999999999999999",
-    b"4294967296",
-    b"END     ",
-];
+/// Pieces that mean something to one parser or another, with bars between them.
+const TOKENS: &[u8] = b"\"|,|;|\t|\n|\r| |# |NA|-|.|0|(|\xff\xff|\xe2\x88\x92|\xef\xbb\xbf|\
+    99999999999999999999|4294967296|END     ";
 
 fn mutated(seed: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
     let mut bytes = seed.to_vec();
@@ -41,7 +22,7 @@ fn mutated(seed: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
         // Mostly in the headers, whose padding would otherwise take most of the damage.
         let mut places = std::iter::repeat_with(|| rng.usize(..bytes.len())).take(8);
         let at = places.find(|&at| !b" \0".contains(&bytes[at])).unwrap_or(0);
-        let token = TOKENS[rng.usize(..TOKENS.len())];
+        let token = rng.choice(Vec::from_iter(TOKENS.split(|&byte| byte == b'|'))).unwrap();
         match rng.u8(..8) {
             0 => bytes.truncate(at + 1),
             1 => drop(bytes.splice(at..at, token.iter().copied())),
@@ -53,7 +34,20 @@ fn mutated(seed: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
                 .for_each(|(old, new)| *old = *new),
         }
     }
+    if seed.starts_with(b"\x89PNG") {
+        bytes.get_mut(8..).and_then(repair_checksums);
+    }
     bytes
+}
+
+/// Or else the decoder would stop the damage to a PNG's chunks before it reached our code.
+fn repair_checksums(mut chunks: &mut [u8]) -> Option<()> {
+    loop {
+        let (len, rest) = chunks.split_first_chunk_mut()?;
+        let (summed, rest) = rest.split_at_mut_checked(4 + u32::from_be_bytes(*len) as usize)?;
+        let (sum, rest) = rest.split_first_chunk_mut()?;
+        (*sum, chunks) = (crc32fast::hash(summed).to_be_bytes(), rest);
+    }
 }
 
 /// What is read is written again, since a result carries what its input says.
@@ -81,7 +75,7 @@ fn check(name: &str, seed: &[u8], choices: Choices) {
             origin.remove_axis(rng.usize(..shape.len()), shape.len());
         }
     }
-    assert!(read < ROUNDS, "{name}: all were read");
+    assert!((2..ROUNDS).contains(&read), "{name}: {read} were read, with the seed");
 }
 
 fn written(format: Format, shape: &[usize], origin: &Origin) -> Vec<u8> {
@@ -101,13 +95,29 @@ fn binary_formats() {
 }
 
 #[test]
+fn a_png_with_a_transparent_colour_a_size_and_an_orientation() {
+    let (mut file, mut info) = (Vec::new(), png::Info::with_size(2, 1));
+    info.trns = Some([0, 9][..].into());
+    info.pixel_dims = Some(png::PixelDimensions { xppu: 5, yppu: 6, unit: png::Unit::Meter });
+    info.exif_metadata = Some(b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x04\0"[..].into());
+    let encoder = png::Encoder::with_info(&mut file, info).unwrap();
+    encoder.write_header().unwrap().write_image_data(&[9, 7]).unwrap();
+    check("in.png", &file, Choices { mask: Some("MASK"), ..Choices::default() });
+}
+
+#[test]
 fn times_and_gzip() {
     let header = b"{'descr': '=M8[ns]', 'fortran_order': False, 'shape': (2L,), }\n";
     let times =
         [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header, &[0; 15], &[0x80]].concat();
     check("in.npy", &times, Choices::default());
     let mut packed = Vec::new();
-    flate2::read::GzEncoder::new(&times[..], Default::default()).read_to_end(&mut packed).unwrap();
+    // The name is outside the checksum, so some damage leaves a file that is read.
+    flate2::GzBuilder::new()
+        .filename("times.npy")
+        .read(&times[..], Default::default())
+        .read_to_end(&mut packed)
+        .unwrap();
     check("in.npy.gz", &packed, Choices::default());
 }
 
@@ -133,6 +143,7 @@ fn tiffs_with_descriptions_tiles_and_masks() {
                 (Tag::Compression, 5),
                 (Tag::PhotometricInterpretation, 1),
                 (Tag::Orientation, 4),
+                (Tag::SubIfd, 8),
                 (Tag::TileWidth, 16),
                 (Tag::TileLength, 16),
                 (Tag::TileOffsets, offset),
