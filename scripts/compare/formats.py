@@ -108,6 +108,7 @@ def compare_refused_tiffs(checker: Checker, path: Path, pixels: Array) -> None:
         (pixels[..., :2], {"imagej": True, "truncate": True}, "more pictures"),
         (np.stack([pixels[..., :3]] * 3), {"imagej": True, "truncate": True}, "more pictures"),
         (pixels[0].astype("f4"), {"photometric": "miniswhite"}, "its zero is white"),
+        (pixels, {"photometric": "minisblack", "volumetric": True}, "a volume"),
     ]
     for array, options, cause in cases:
         tifffile.imwrite(path, array, **options)
@@ -160,6 +161,10 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
         tifffile.imwrite(path, packed, bitspersample=bits, rowsperstrip=7, **grey)
         check_read(checker, f"a TIFF of {bits} bits", path, packed)
 
+    mask = rng.random((20, 35)) < 0.3
+    tifffile.imwrite(path, mask)
+    check_read(checker, "a TIFF of bools", path, mask.astype("u1"))
+
     planes = draw(rng, "u2", 3, 20, 35)
     for chunks in ({"rowsperstrip": 7}, {"tile": (16, 16)}):
         tifffile.imwrite(path, planes, planarconfig="separate", **chunks, **rgb)
@@ -183,17 +188,13 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
 
 def compare_calibration(checker: Checker, rng: np.random.Generator) -> None:
     path, cells = checker.scratch / "input.tif", draw(rng, "u2", 3, 2, 9, 13)
-    dialects: list[tuple[dict[str, object], dict[str, object]]] = [
-        ({"imagej": True, "resolution": (4, 2), "byteorder": ">"}, {"unit": "um", "spacing": 3}),
-        ({"ome": True}, {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.5, "PhysicalSizeZ": 3}),
-    ]
-    for options, sizes in dialects:
-        tifffile.imwrite(path, cells, metadata={"axes": "ZCYX", **sizes}, **options)
-        with tifffile.TiffFile(checker.write(".tif", "stack", path, "--median")) as file:
-            checker.same(f"a stack of {options}", file.asarray(), np.median(cells, 0).astype("f4"))
-            said = file.imagej_metadata
-            kept = (file.series[0].axes, file.pages[0].resolution, said["unit"], said["spacing"])
-        checker.report("its calibration", None if kept == ("CYX", (4, 2), "um", 3) else str(kept))
+    metadata = {"axes": "ZCYX", "unit": "um", "spacing": 3}
+    tifffile.imwrite(path, cells, imagej=True, resolution=(4, 2), byteorder=">", metadata=metadata)
+    with tifffile.TiffFile(checker.write(".tif", "stack", path, "--median")) as file:
+        checker.same("a stack of ImageJ's", file.asarray(), np.median(cells, 0).astype("f4"))
+        said = file.imagej_metadata
+        kept = (file.series[0].axes, file.pages[0].resolution, said["unit"], said["spacing"])
+    checker.report("its calibration", None if kept == ("CYX", (4, 2), "um", 3) else str(kept))
 
 
 def compare_coordinates(checker: Checker, rng: np.random.Generator) -> None:

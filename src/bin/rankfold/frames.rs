@@ -87,12 +87,12 @@ impl Frames {
         let opened = AtomicUsize::new(1);
         files.extend(parallel::try_map(paths[1..].iter(), |path| {
             let mut file = open(path)?;
-            let shape = &file.contents.shape;
-            ensure!(
-                *shape == dimensions,
-                "{} has shape {shape:?}, but {name} has {dimensions:?}",
-                file.name
-            );
+            let Contents { shape, origin: own, notices, .. } = &mut file.contents;
+            if *shape != dimensions {
+                let unlike = format!("has shape {shape:?}, but {name} has {dimensions:?}");
+                ensure!(paged(shape, own) == paged(&dimensions, &origin), "{} {unlike}", file.name);
+                notices.push(format!("it {unlike}, so their pages are paired in order"));
+            }
             terminal::show_progress(opened.fetch_add(1, Relaxed), paths.len());
             file.contents = agreement::with_rows_as_in(&origin, file.contents)?;
             keep(file)
@@ -182,6 +182,12 @@ impl Frames {
         let integers = parallel::try_map(frames, read)?.concat();
         Ok(Array { integers, ..Array::new([self.count, width], room) })
     }
+}
+
+/// With all the axes of a TIFF's pages as one.
+fn paged(shape: &[usize], origin: &Origin) -> Vec<usize> {
+    let (pages, page) = shape.split_at(origin.page_axes.len());
+    pages.iter().copied().reduce(|all, len| all * len).into_iter().chain(page.to_vec()).collect()
 }
 
 impl Source {

@@ -182,7 +182,7 @@ impl Output {
         let (name, lost) = (&self.name, origin.lost_in(self.format));
         if !lost.is_empty() {
             let lost = lost.join(" and ");
-            terminal::notice(format_args!("{name}: only the input's own format keeps its {lost}"));
+            terminal::notice(format_args!("{name}: it does not keep the input's {lost}"));
         }
         origin.no_data.take_if(|_| self.format != Format::Tiff);
         // Results that have been given a type are no longer the input's times.

@@ -138,3 +138,14 @@ fn dtype_rounds_to_nearest_and_tells_of_any_greater_change() {
     );
     folder.fails("sort in.npy --dtype f32 -o out.png", 1, "PNG holds u8 or u16, not f32");
 }
+
+#[test]
+fn times_in_steps_of_several_units_are_refused_as_such() {
+    let folder = Folder::new();
+    let header = b"{'descr': '<m8[15m]', 'fortran_order': False, 'shape': (1,), }\n";
+    folder.write(
+        "in.npy",
+        [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header, &[0; 8]].concat(),
+    );
+    folder.fails("sort in.npy", 1, "steps of several units");
+}

@@ -199,6 +199,8 @@ fn frames_that_disagree_are_never_mixed_in_silence() {
         ("CRPIX1=1.0", [1, 2, 3, 4], "differ in orientation (TOP-DOWN; none)"),
         ("BUNIT='e/min'", [1, 2, 3, 4], "differ in unit (BUNIT e/s; BUNIT e/min)"),
         ("CRPIX1=2", [1, 2, 3, 4], "differ in coordinates"),
+        ("CRPIX1=1;CTYPE1='GLON-TAN'", [1, 2, 3, 4], "differ in coordinates"),
+        ("CRPIX1=1;CUNIT1='arcsec'", [1, 2, 3, 4], "differ in coordinates"),
         ("BAYERPAT='RGGB'", [1, 2, 3, 4], "differ in Bayer pattern"),
     ] {
         folder.write("other.fits", square("SIMPLE=T", cards, pixels));
@@ -220,10 +222,7 @@ fn a_stack_has_cards_that_fit_it_and_records_its_making() {
             0,
             "NAXIS1=3;NAXIS2=1;BUNIT='K';WCSAXES=2;CTYPE1='RA---TAN';CTYPE2='DEC--TAN';CRVAL1=1;PC1_2=4;A_ORDER=2;NCOMBINE=2",
         ),
-        (
-            2,
-            "NAXIS1=1;NAXIS2=2;BUNIT='K';WCSAXES=2;CTYPE1='DEC';CTYPE2='FREQ';CRVAL2A=3;PC1_2=5;NCOMBINE=3",
-        ),
+        (2, "NAXIS1=1;NAXIS2=2;BUNIT='K';WCSAXES=2;CTYPE2='FREQ';CRVAL2A=3;PC1_2=5;NCOMBINE=3"),
     ] {
         folder.succeeds(&format!(
             "stack cub\u{e9}'.fits --axis {axis} --drop 0,1 -o out.fits --counts kept.fits"
@@ -256,4 +255,41 @@ fn packed_files_are_read_or_refused_with_the_way_out() {
     folder.write("in.fits.fz", [unit("SIMPLE=T;BITPIX=8;NAXIS=0", &[]), rice].concat());
     folder.fails("sort in.fits.fz", 1, "with funpack");
     folder.fails("sort in.fits.GZ -o out.fits.gz", 1, "cannot write out.fits.gz");
+}
+
+#[test]
+fn floats_among_integers_get_a_notice() {
+    let folder = Folder::new();
+    folder.write("whole.fits", image("BZERO=32768"));
+    folder.write("floats.fits", unit("SIMPLE=T;BITPIX=-32;NAXIS=1;NAXIS1=2", &[0; 8]));
+    folder.notices("stack whole.fits floats.fits --median", "0.0 16386.5", "(16 bits; floats)");
+}
+
+#[test]
+fn the_mask_that_is_advised_is_the_images_own() {
+    let folder = Folder::new();
+    for (version, advice) in [("EXTVER", "DQ"), ("OTHER", "2")] {
+        let extension = |name, number, pixels| {
+            square("XTENSION='IMAGE'", &format!("EXTNAME='{name}';{version}={number}"), pixels)
+        };
+        let units = [
+            unit("SIMPLE=T;BITPIX=8;NAXIS=0", &[]),
+            extension("SCI", 1, [1; 4]),
+            extension("DQ", 1, [0, 1, 0, 0]),
+            extension("SCI", 2, [2; 4]),
+            extension("DQ", 2, [0, 0, 0, 1]),
+        ];
+        folder.write(&format!("{advice}.fits"), units.concat());
+        folder.notices(&format!("sort {advice}.fits"), "1 1 1 1", &format!("--mask {advice} "));
+        folder.notices(&format!("sort {advice}.fits --mask {advice}"), "1.0 NaN 1.0 1.0", "--hdu");
+    }
+    assert_prints(&folder, &[("sort DQ.fits --hdu 3 --mask DQ", "2.0 2.0 2.0 NaN")]);
+}
+
+#[test]
+fn a_file_that_is_cut_in_a_later_header_gets_a_notice() {
+    let folder = Folder::new();
+    let second = square("XTENSION='IMAGE'", "A=1", [0; 4]);
+    folder.write("in.fits", [&image("A=1"), &second[..1000]].concat());
+    folder.notices("sort in.fits", "-32768 5", "cut short or damaged after unit 0");
 }

@@ -176,6 +176,6 @@ fn transparency_is_a_mask_and_a_png_keeps_its_size_and_orientation() {
     folder.notices(
         "sort keyed.png -o out.fits",
         "",
-        "own format keeps its pixel size and orientation",
+        "does not keep the input's orientation and pixel size",
     );
 }

@@ -11,6 +11,7 @@ use super::folder::{Folder, assert_prints};
 
 enum Value<'a> {
     Shorts(&'a [u16]),
+    Long(u32),
     Doubles(&'a [f64]),
     Ratio(u32, u32),
     Text(&'a str),
@@ -42,6 +43,7 @@ fn tiff(pages: &[Page]) -> Vec<u8> {
         for (tag, value) in tags {
             match *value {
                 Shorts(numbers) => page.write_tag(*tag, numbers),
+                Long(number) => page.write_tag(*tag, number),
                 Doubles(numbers) => page.write_tag(*tag, numbers),
                 Ratio(n, d) => page.write_tag(*tag, Rational { n, d }),
                 Text(text) => page.write_tag(*tag, text),
@@ -100,12 +102,15 @@ fn the_stored_values_are_read() {
             "0 1 1 1",
         ),
         ((&[(BitsPerSample, Shorts(&[12]))], &[&[0x12, 0x3a, 0xbc]]), "291 2748"),
-        ((&[(BitsPerSample, Shorts(&[4])), white()], &[&[0xe1]]), "1 14"),
     ];
     for &(page, numbers) in forms {
         folder.write("in.tif", tiff(&[page]));
         assert_prints(&folder, &[("sort in.tif", numbers)]);
     }
+    folder.write("in.tif", tiff(&[(&[(BitsPerSample, Shorts(&[1])), white()], &[&[0xc0]])]));
+    folder.notices("sort in.tif", "1 1", "its stored values are read");
+    folder.write("in.tif", tiff(&[(&[], &[&[1, 2]]), (&[white()], &[&[1, 2]])]));
+    folder.notices("sort in.tif", "1 2 253 254", "its samples are inverted");
     folder.write("in.tif", tiff(&[(&palette(), &[&[3, 200]])]));
     folder.notices("sort in.tif", "3 200", "not the colours of its palette");
     folder.write("in.tif", tiff(&[(&[(BitsPerSample, Shorts(&[24]))], &[&[0; 6]])]));
@@ -260,7 +265,7 @@ fn a_result_keeps_its_place_on_the_map() {
     folder.notices(
         "filter a.tif --size 1 --median -o out.png",
         "",
-        "own format keeps its coordinates",
+        "does not keep the input's coordinates",
     );
     folder.write("b.tif", map("255", 6e5, [4, 20]));
     folder.notices(
@@ -272,7 +277,7 @@ fn a_result_keeps_its_place_on_the_map() {
     folder.notices(
         "stack a.tif c.tif --median",
         "NaN 15.0",
-        "differ in pixel size ([0.4]; [0.25])",
+        "differ in pixel size (0.4 in; 0.25 in)",
     );
 }
 
@@ -289,4 +294,95 @@ fn what_is_not_applied_is_named() {
         folder.write("in.tif", tiff(&[(&[tag], &[&[1, 2]]), (&[], &[&[3, 4]])]));
         folder.notices("sort in.tif", "1 2 3 4", notice);
     }
+}
+
+#[test]
+fn later_pages_that_say_otherwise_are_named() {
+    let folder = Folder::new();
+    folder
+        .write("in.tif", tiff(&[(&[], &[&[1, 2]]), (&[(GdalNodata, Text("255"))], &[&[255, 4]])]));
+    folder.notices("stack in.tif --trim 0", "128.0 3.0", "differ in no-data, but only the first's");
+    folder.notices("stack in.tif --trim 0 --missing 255 --min-count 1", "1.0 3.0", "no-data");
+
+    let [west, east] = [&[1.0; 6], &[2.0; 6]].map(|point| [(ModelTiepointTag, Doubles(point))]);
+    folder.write("in.tif", tiff(&[(&west, &[&[1, 2]]), (&east, &[&[3, 4]])]));
+    folder.notices("filter in.tif --size 1 --median -o out.tif", "", "differ in georeferencing");
+    assert_eq!(opened(&folder, "out.tif").find_tag(ModelTiepointTag).unwrap(), None);
+    folder.write("in.tif", tiff(&[(&west, &[&[1, 2]]), (&west, &[&[3, 4]])]));
+    assert_prints(&folder, &[("filter in.tif --size 1 --median -o out.tif", "")]);
+}
+
+#[test]
+fn pixel_sizes_are_compared_with_their_units() {
+    let folder = Folder::new();
+    let sized = |description: &str, unit| {
+        let tags = [
+            (ImageDescription, Text(description)),
+            (XResolution, Ratio(2, 1)),
+            (ResolutionUnit, Shorts(&[unit])),
+        ];
+        tiff(&[(&tags, &[&[1, 2]])])
+    };
+    let imagej = |keys| sized(&format!("ImageJ=1.54\n{keys}\n"), 1);
+    let ome = |keys| sized(&format!(r#"<OME><Pixels PhysicalSizeX="0.5" {keys}>"#), 1);
+    for (a, b, sizes) in [
+        (sized("A", 2), sized("A", 3), "(0.5 in; 0.5 cm)"),
+        (imagej("unit=um"), imagej("unit=nm"), "(0.5 um; 0.5 nm)"),
+        (imagej("unit=um\nspacing=1"), imagej("unit=um\nspacing=5"), "x 1 um; 0.5 um x 5 um)"),
+        (ome(""), ome(r#"PhysicalSizeXUnit="nm""#), "(0.5 um; 0.5 nm)"),
+    ] {
+        folder.write("a.tif", a);
+        folder.write("b.tif", b);
+        folder.notices("stack a.tif b.tif --median", "1.0 2.0", sizes);
+    }
+    folder.write("b.tif", imagej("unit=um"));
+    assert_prints(&folder, &[("stack a.tif b.tif --median", "1.0 2.0")]);
+}
+
+#[test]
+fn what_a_result_does_not_keep_is_named() {
+    let folder = Folder::new();
+    let ome = r#"<OME><Pixels PhysicalSizeX="0.5" PhysicalSizeY="500" PhysicalSizeYUnit="nm">"#;
+    let gdal = r#"<Item role="unittype">m</Item><Item role="description">nir</Item>"#;
+    for (tag, lost) in [
+        ((ImageDescription, Text(ome)), "pixel size"),
+        ((Unknown(42112), Text(gdal)), "unit and band names"),
+    ] {
+        folder.write("in.tif", tiff(&[(&[tag], &[&[1, 2]])]));
+        folder.notices("sort in.tif -o out.tif", "", &format!("does not keep the input's {lost}"));
+        assert_eq!(opened(&folder, "out.tif").find_tag(YResolution).unwrap(), None);
+    }
+}
+
+#[test]
+fn an_image_in_a_sub_directory_is_named_unless_it_is_a_thumbnail() {
+    let folder = Folder::new();
+    for role in [0, 1] {
+        let first: Page = (&[(NewSubfileType, Long(role))], &[&[1, 2]]);
+        let place = u32::from_ne_bytes(tiff(&[first])[4..8].try_into().unwrap());
+        folder.write("in.tif", tiff(&[first, (&[(SubIfd, Long(place))], &[&[3, 4]])]));
+        assert_eq!(folder.succeeds("sort in.tif").stderr.contains("SubIFDs"), role == 0);
+    }
+}
+
+#[test]
+fn a_volume_is_refused_as_one() {
+    let folder = Folder::new();
+    for chunks in [&[&[1, 2, 3, 4][..]][..], &[&[1, 2], &[3, 4]]] {
+        folder.write("in.tif", tiff(&[(&[(Unknown(32997), Long(2))], chunks)]));
+        folder.fails("sort in.tif", 1, "a volume (ImageDepth)");
+    }
+}
+
+#[test]
+fn frames_with_as_many_pages_are_stacked_whatever_their_axes() {
+    let folder = Folder::new();
+    folder.write("hyper.tif", stack("ImageJ=1.54\nchannels=2\nslices=3\n", [1, 2, 3, 4, 5, 6]));
+    folder.write("flat.tif", stack("Plain", [3, 4, 5, 6, 7, 8]));
+    for frames in ["hyper.tif flat.tif", "flat.tif hyper.tif"] {
+        let means = "2.0 2.0 3.0 3.0 4.0 4.0 5.0 5.0 6.0 6.0 7.0 7.0";
+        folder.notices(&format!("stack {frames} --trim 0"), means, "pages are paired in order");
+    }
+    folder.save("other.npy", &[6, 2, 1], &[0u8; 12]);
+    folder.fails("stack hyper.tif other.npy --median", 1, "other.npy has shape [6, 2, 1]");
 }

@@ -79,6 +79,9 @@ fn prepare_header(start: &mut [u8]) -> Result<()> {
         match (previous, *byte) {
             (b'0'..=b'9', b'L') => *byte = b' ',
             (b'\'', b'=') => *byte = Endianness::of_machine().to_str().as_bytes()[0],
+            (b'[', b'0'..=b'9') => bail!(
+                "its times count in steps of several units; numpy's astype can give them a plain unit"
+            ),
             // The unit of a time.
             (b'8', b'[') if std::mem::take(&mut may_have_unit) => {}
             (_, b'{' | b'[' | b'(') => brackets += 1,

@@ -7,7 +7,7 @@ use super::fits::{self, Card};
 use super::raw::Coding;
 use super::text::Keys;
 use super::{Format, tiff};
-use crate::array::Exact;
+use crate::array::{Exact, Kind};
 
 #[derive(Clone, Default)]
 pub struct Origin {
@@ -59,6 +59,7 @@ pub enum Fact {
     Coordinates,
     PixelSize,
     Axes,
+    BandNames,
     Mosaic,
     ImageName,
 }
@@ -78,6 +79,7 @@ impl Fact {
             Self::Coordinates => "coordinates",
             Self::PixelSize => "pixel size",
             Self::Axes => "axes",
+            Self::BandNames => "band names",
             Self::Mosaic => "Bayer pattern",
             Self::ImageName => "name of the HDU",
         }
@@ -91,6 +93,11 @@ impl Origin {
 
     pub fn state(&mut self, fact: Fact, value: Option<impl ToString>) {
         self.facts.extend(value.map(|value| (fact, value.to_string())));
+    }
+
+    pub fn state_depth(&mut self, kind: Kind, bits: usize) {
+        let depth = if kind == Kind::Float { "floats".into() } else { format!("{bits} bits") };
+        self.facts.insert(Fact::Depth, depth);
     }
 
     pub fn stated(&self, fact: Fact) -> Option<&str> {
@@ -125,20 +132,24 @@ impl Origin {
     pub fn without_unit(&self) -> Self {
         let mut origin = Self { no_data: None, time: None, ..self.clone() };
         origin.cards.retain(|card| card.keyword() != "BUNIT");
+        origin.facts.remove(&Fact::Unit);
         origin
     }
 
     /// The names of the facts that a picture in this format does not take over.
     pub fn lost_in(&self, format: Format) -> Vec<&'static str> {
-        let is_other = format.is_picture() && self.binary != Some(format);
-        let is_kept = |fact, value| {
-            fact == Fact::Orientation
-                && (value == TOP_DOWN || self.orientation.is_some() && format != Format::Fits)
+        let is_kept = |fact, value| match fact {
+            Fact::Depth | Fact::Axes | Fact::ImageName => true,
+            Fact::Orientation if value == TOP_DOWN => true,
+            Fact::Orientation if self.orientation.is_some() => format != Format::Fits,
+            _ => self.binary == Some(format) && !self.tiff.dropped.contains(&fact),
         };
-        let facts =
-            [Fact::Coordinates, Fact::PixelSize, Fact::Orientation, Fact::Mosaic].into_iter();
-        let is_lost =
-            |&fact: &Fact| is_other && self.stated(fact).is_some_and(|value| !is_kept(fact, value));
-        facts.filter(is_lost).map(Fact::name).collect()
+        let is_lost = |&fact: &Fact| self.stated(fact).is_some_and(|value| !is_kept(fact, value));
+        self.facts
+            .keys()
+            .copied()
+            .filter(|fact| format.is_picture() && is_lost(fact))
+            .map(Fact::name)
+            .collect()
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use super::{BOTTOM_UP, Body, Contents, Fact, Pixels, TOP_DOWN};
-use crate::array::{Array, Data, Kind, with_values};
+use crate::array::{Array, Data, with_values};
 
 pub struct Picture<'a> {
     /// The axes of its pages.
@@ -41,16 +41,15 @@ impl<'a> Picture<'a> {
 
     /// Of a PNG or a TIFF, with samples of so many bits.
     pub fn contents(&self, data: Data, bits: usize, orientation: Option<u16>) -> Contents {
-        let depth =
-            if data.kind() == Kind::Float { "floats".into() } else { format!("{bits} bits") };
-        let (shape, pixels) = self.shape();
+        let ((shape, pixels), kind) = (self.shape(), data.kind());
         let mut contents = Contents::new(shape, Body::Loaded(data), pixels);
         let order = match orientation.unwrap_or(1) {
             1 => TOP_DOWN.into(),
             4 => BOTTOM_UP.into(),
             other => format!("turned or mirrored (code {other})"),
         };
-        contents.origin.facts.extend([(Fact::Depth, depth), (Fact::Orientation, order)]);
+        contents.origin.state_depth(kind, bits);
+        contents.origin.facts.insert(Fact::Orientation, order);
         contents.origin.orientation = orientation;
         contents
     }

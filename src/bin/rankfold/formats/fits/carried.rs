@@ -1,6 +1,6 @@
 //! The cards that a result takes over from its input, and how they are kept true of it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use super::header::{Card, Header};
@@ -61,20 +61,25 @@ fn axes_of(keyword: &str) -> Option<(&str, Vec<usize>, &str)> {
     }
 }
 
-/// All the numbers that place the pixels, in a form that is equal where they are.
+/// All the values that place the pixels, in a form that is equal where they are.
 pub fn coordinates(cards: &[Card]) -> Option<String> {
-    let placing = cards.iter().filter(|card| axes_of(card.keyword()).is_some());
-    let number =
-        |card: &Card| Some(format!("{} = {}", card.keyword(), card.value()?.parse::<f64>().ok()?));
-    let mut numbers = Vec::from_iter(placing.filter_map(number));
-    numbers.sort();
-    (!numbers.is_empty()).then(|| numbers.join(", "))
+    let is_placing =
+        |keyword| axes_of(keyword).is_some() || ["RADESYS", "EQUINOX"].contains(&keyword);
+    let stated = |card: &Card| {
+        let value = card.value()?;
+        let value = value.parse().map_or(value.into(), |number: f64| number.to_string());
+        Some(format!("{} = {value}", card.keyword()))
+    };
+    let placing = cards.iter().filter(|card| is_placing(card.keyword()));
+    BTreeSet::from_iter(placing.filter_map(stated)).into_iter().reduce(|all, one| all + ", " + &one)
 }
 
 /// Drops the cards of an axis, counted as FITS does, and gives those of later ones their new numbers.
 pub fn remove_axis(cards: &mut Vec<Card>, removed: usize, is_of_pixels: bool) {
     let removed_type = cards.iter().find(|card| card.keyword() == format!("CTYPE{removed}"));
-    let splits_sky = removed_type.and_then(Card::value).and_then(sky_axis).is_some();
+    // A projection, as in `DEC--TAN`, needs both axes of the sky.
+    let is_projected = |card: &Card| card.value().and_then(|name| name.get(4..5)) == Some("-");
+    let splits_sky = removed_type.is_some_and(is_projected);
     let fitting = |card: &Card| {
         let keyword = card.keyword();
         if is_of_pixels && OF_THE_PLANE.iter().any(|start| keyword.starts_with(start)) {
@@ -85,26 +90,15 @@ pub fn remove_axis(cards: &mut Vec<Card>, removed: usize, is_of_pixels: bool) {
             return Some(Card::with_value(keyword, axes - usize::from(axes >= removed)));
         }
         let Some((stem, axes, after)) = axes_of(keyword) else { return Some(card.clone()) };
-        if axes.contains(&removed) {
+        if axes.contains(&removed) || splits_sky && stem == "CTYPE" && is_projected(card) {
             return None;
         }
         let numbers = Vec::from_iter(
             axes.iter().map(|&axis| (axis - usize::from(axis > removed)).to_string()),
         );
-        let keyword = format!("{stem}{}{after}", numbers.join("_"));
-        Some(match card.value().and_then(sky_axis) {
-            // A projection needs both axes of the sky.
-            Some(name) if splits_sky && stem == "CTYPE" => Card::with_text(&keyword, name),
-            _ => card.renamed(&keyword),
-        })
+        Some(card.renamed(&format!("{stem}{}{after}", numbers.join("_"))))
     };
     *cards = cards.iter().filter_map(fitting).collect();
-}
-
-/// The start of a type such as `DEC--TAN` or `GLON-CAR`.
-fn sky_axis(name: &str) -> Option<&str> {
-    let name = name.get(..4)?.trim_end_matches('-');
-    ["RA", "DEC", "LON", "LAT", "LN", "LT"].iter().any(|end| name.ends_with(end)).then_some(name)
 }
 
 /// The files are named without their folders, which may be private.

@@ -30,13 +30,12 @@ pub fn open(source: &Source, Choices { hdu, mask, .. }: Choices) -> Result<Conte
     let primary = Header::read(&mut file, "SIMPLE")?;
     let mut images = Vec::new();
     let surveyed = survey(&mut file, primary.clone(), &mut images);
-    // Damage past an image does no harm to that.
     if images.is_empty() {
         surveyed?;
         bail!("it holds no image");
     }
-    let image = hdu.map_or(Ok(&images[0]), |wanted| find(&images, wanted))?;
-    let mask = mask.map(|wanted| find(&images, wanted)).transpose()?;
+    let image = hdu.map_or(Ok(&images[0]), |wanted| find(&images, wanted, None))?;
+    let mask = mask.map(|wanted| find(&images, wanted, Some(image))).transpose()?;
 
     let (raw, coding) = image.open(source)?;
     let mut contents = Contents::new(image.shape.clone(), Body::Raw(raw), Pixels::Grey);
@@ -46,9 +45,9 @@ pub fn open(source: &Source, Choices { hdu, mask, .. }: Choices) -> Result<Conte
     // The cards of a primary unit with an image of its own are about that.
     let shared = Some(primary).filter(|_| images[0].number > 0);
     let all = Header { cards: carried::cards(shared, image.header.clone()) };
-    let depth =
-        (is_whole && coding.dtype.size() <= 2).then(|| format!("{} bits", 8 * coding.dtype.size()));
-    origin.state(Fact::Depth, depth.filter(|_| coding.scaling.is_none()));
+    if coding.scaling.is_none_or(|scaling| scaling.scale == 1.0) {
+        origin.state_depth(coding.dtype.kind(), 8 * coding.dtype.size());
+    }
     origin.state(Fact::Unit, all.text("BUNIT").map(|unit| format!("BUNIT {unit}")));
     origin.state(
         Fact::Orientation,
@@ -63,15 +62,21 @@ pub fn open(source: &Source, Choices { hdu, mask, .. }: Choices) -> Result<Conte
         other.number == image.number || mask.is_some_and(|mask| mask.number == other.number)
     };
     let unread = || images.iter().filter(|other| !is_read(other));
-    if hdu.is_none() && unread().any(|other| !other.is_mask()) {
+    let is_mask = |other: &&Image| other.is_mask() && image.shape.ends_with(&other.shape);
+    let notices = &mut contents.notices;
+    // Damage past an image does no harm to that.
+    notices.extend(surveyed.err().map(|error| format!("any further images are lost: {error}")));
+    if hdu.is_none() && !unread().all(|other| is_mask(&other)) {
         let all = list(images.iter());
-        contents
-            .notices
-            .push(format!("only the first is read of its images, {all}; --hdu picks one"));
+        notices.push(format!("only the first is read of its images, {all}; --hdu picks one"));
     }
-    if let Some(unused) = unread().find(|other| other.is_mask() && mask.is_none()) {
-        let name = unused.name();
-        contents.notices.push(format!(
+    let unused = unread().filter(is_mask).min_by_key(|other| other.version() != image.version());
+    if let (Some(unused), None) = (unused, mask) {
+        let name = match find(&images, unused.name(), Some(image)) {
+            Ok(named) if named.number == unused.number => unused.name().into(),
+            _ => unused.number.to_string(),
+        };
+        notices.push(format!(
             "its masked samples count like any other; --mask {name} leaves them out"
         ));
     }
@@ -102,21 +107,23 @@ fn survey(file: &mut File, mut header: Header, images: &mut Vec<Image>) -> Resul
         }
         let Some(next) = next?.filter(|&next| next < file_len) else { break };
         file.seek(SeekFrom::Start(next))?;
-        header = Header::read(file, "XTENSION").context("it holds no image")?;
+        header = Header::read(file, "XTENSION")
+            .with_context(|| format!("it is cut short or damaged after unit {number}"))?;
     }
     Ok(())
 }
 
-fn find<'a>(images: &'a [Image], wanted: &str) -> Result<&'a Image> {
+/// Of several with the name, the one with the version of the image that it `serves`.
+fn find<'a>(images: &'a [Image], wanted: &str, serves: Option<&Image>) -> Result<&'a Image> {
     let is_wanted = |image: &&Image| {
         wanted.parse() == Ok(image.number) || image.name().eq_ignore_ascii_case(wanted)
     };
-    match Vec::from_iter(images.iter().filter(is_wanted))[..] {
-        [image] => Ok(image),
-        [] => bail!("it has no image {wanted:?}, only {}", list(images.iter())),
-        ref several => {
-            bail!("{} have the same name; give a number instead", list(several.iter().copied()))
-        }
+    let named = Vec::from_iter(images.iter().filter(is_wanted));
+    let is_paired = |image: &&&Image| Some(image.version()) == serves.map(Image::version);
+    match (&named[..], &Vec::from_iter(named.iter().filter(is_paired).copied())[..]) {
+        ([image], _) | (_, [image]) => Ok(image),
+        ([], _) => bail!("it has no image {wanted:?}, only {}", list(images.iter())),
+        _ => bail!("{} have the same name; give a number instead", list(named.into_iter())),
     }
 }
 
@@ -129,6 +136,10 @@ fn list<'a>(images: impl Iterator<Item = &'a Image>) -> String {
 impl Image {
     fn name(&self) -> &str {
         self.header.text("EXTNAME").unwrap_or(if self.number == 0 { "PRIMARY" } else { "" })
+    }
+
+    fn version(&self) -> &str {
+        self.header.text("EXTVER").unwrap_or("1")
     }
 
     fn is_mask(&self) -> bool {

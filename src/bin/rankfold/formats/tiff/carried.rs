@@ -1,11 +1,13 @@
 //! The tags that say where a picture's pixels lie and what they mean, which a result takes over.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use tiff::tags::{ByteOrder, PhotometricInterpretation as Colours, Tag, Type, ValueBuffer};
 
 use super::Decoder;
 use super::description::{Calibration, Description};
-use super::page::{Page, colours};
+use super::page::{Page, colours, number};
 use crate::array::{Exact, Kind};
 use crate::formats::{Contents, Fact};
 
@@ -21,6 +23,13 @@ const GEOREFERENCING: [Tag; 7] = [
     Tag::GeoAsciiParamsTag,
 ];
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
+/// The tags on which pages should agree, after the words for where they do not.
+const ALIKE: [(&str, &[Tag]); 4] = [
+    ("georeferencing, so a result has none", &GEOREFERENCING),
+    ("pixel size, so a result has none", &RESOLUTION),
+    ("no-data, but only the first's is missing; --missing adds one", &[Tag::GdalNodata]),
+    ("GDAL's scale, unit or other metadata", &[GDAL_METADATA]),
+];
 
 #[derive(Clone, Default)]
 pub struct Carried {
@@ -33,6 +42,15 @@ pub struct Carried {
     pub is_rgb: bool,
     /// The meaning of each channel past those, or past the first.
     pub extra_samples: Vec<u16>,
+    /// What no result takes over.
+    pub dropped: Vec<Fact>,
+}
+
+fn copy(decoder: &mut Decoder, tag: Tag) -> Option<(Tag, Type, Vec<u8>)> {
+    let mut value = ValueBuffer::empty(Type::BYTE);
+    decoder.image_ifd().find_tag_buf(tag, &mut value).ok()??;
+    value.set_byte_order(ByteOrder::native());
+    Some((tag, value.data_type(), value.as_bytes().to_vec()))
 }
 
 /// The decoder must be at the first page. A damaged tag is as none, since the pixels may be whole.
@@ -43,39 +61,22 @@ pub fn read(
     contents: &mut Contents,
 ) -> Result<()> {
     let Contents { origin, notices, .. } = contents;
-    let mut copy = |tag| {
-        let mut value = ValueBuffer::empty(Type::BYTE);
-        decoder.image_ifd().find_tag_buf(tag, &mut value).ok()??;
-        value.set_byte_order(ByteOrder::native());
-        Some((tag, value.data_type(), value.as_bytes().to_vec()))
-    };
-    let mut tags = Vec::from_iter(GEOREFERENCING.into_iter().filter_map(&mut copy));
+    let mut tags = Vec::from_iter(GEOREFERENCING.iter().filter_map(|&tag| copy(decoder, tag)));
     // Programs word the same system differently, so only its numbers are compared.
     let place = tags.iter().filter(|(tag, ..)| *tag != Tag::GeoAsciiParamsTag);
     origin.state(
         Fact::Coordinates,
         (!tags.is_empty()).then(|| format!("{:?}", Vec::from_iter(place))),
     );
-    tags.extend(RESOLUTION.into_iter().filter_map(copy));
+    tags.extend(RESOLUTION.iter().filter_map(|&tag| copy(decoder, tag)));
 
-    let mut sizes = Vec::new();
-    for (tag, of_ome) in RESOLUTION.into_iter().zip(description.pixel_size()) {
-        if let Some(size) = of_ome {
-            let scale = (f64::from(u32::MAX) / size.max(1.0)).min(1e9).floor();
-            let ratio = [scale as u32, (size * scale).round() as u32];
-            // ImageJ's unit stands in for TIFF's.
-            tags.retain(|own| own.0 != tag && own.0 != Tag::ResolutionUnit);
-            tags.push((tag, Type::RATIONAL, ratio.map(u32::to_ne_bytes).concat()));
-            tags.push((Tag::ResolutionUnit, Type::SHORT, 1u16.to_ne_bytes().into()));
-        }
-        let stated = decoder
-            .get_tag_u32_vec(tag)
-            .ok()
-            .and_then(|ratio| Some(f64::from(*ratio.get(1)?) / f64::from(ratio[0])));
-        // These are what programs write where they know no size.
-        sizes.extend(of_ome.or(stated).filter(|size| ![1.0, 1.0 / 72.0].contains(size)));
-    }
-    origin.state(Fact::PixelSize, (!sizes.is_empty()).then(|| format!("{sizes:?}")));
+    let sizes = [Tag::XResolution, Tag::YResolution].map(|tag| {
+        let ratio = decoder.get_tag_u32_vec(tag).ok()?;
+        Some(f64::from(*ratio.get(1)?) / f64::from(ratio[0]))
+    });
+    let unit = number(decoder, Tag::ResolutionUnit, 2).unwrap_or(1);
+    let unit = ["", "", "in", "cm"].get(usize::from(unit)).unwrap_or(&"");
+    origin.state(Fact::PixelSize, description.pixel_size(sizes, unit));
 
     let mut text = |tag| decoder.get_tag_ascii_string(tag).unwrap_or_default();
     let held = |value| {
@@ -89,18 +90,20 @@ pub fn read(
         let starts = metadata.split(&format!("role=\"{role}\">")).skip(1).collect::<Vec<_>>();
         starts.into_iter().filter_map(|rest| rest.split('<').next())
     };
+    let listed = |role| items(role).map(String::from).reduce(|all, item| all + ", " + &item);
     let [scale, offset] = [("scale", 1.0), ("offset", 0.0)].map(|(role, none)| {
         items(role)
             .filter_map(|value| value.parse().ok())
             .find(|&value| value != none)
             .unwrap_or(none)
     });
-    let mut unit = items("unittype").next().map(String::from);
+    let mut unit = listed("unittype");
     if (scale, offset) != (1.0, 0.0) {
         notices.push(format!("its scale of {scale} and offset of {offset} are not applied, so results are in stored units"));
         unit = Some(format!("x * {scale} + {offset} {}", unit.unwrap_or_default()));
     }
     origin.state(Fact::Unit, unit);
+    origin.state(Fact::BandNames, listed("description"));
     if description.has_function() {
         notices.push(
             "its ImageJ calibration function is not applied, so results are in stored units".into(),
@@ -109,12 +112,32 @@ pub fn read(
 
     let extra_samples = decoder.find_tag_unsigned_vec(Tag::ExtraSamples)?.unwrap_or_default();
     let is_rgb = matches!(colours(decoder)?, Colours::RGB | Colours::YCbCr) && page.channels >= 3;
-    origin.tiff = Carried {
-        page: Some(page),
-        tags,
-        calibration: description.calibration(),
-        is_rgb,
-        extra_samples,
-    };
+    let mut dropped = vec![Fact::Unit, Fact::BandNames];
+    dropped.extend(description.has_ome_sizes().then_some(Fact::PixelSize));
+    let (page, calibration) = (Some(page), description.calibration());
+    origin.tiff = Carried { page, tags, calibration, is_rgb, extra_samples, dropped };
+    Ok(())
+}
+
+/// Names what the `later` pages say otherwise than the first, at which the decoder must be.
+pub fn compare(decoder: &mut Decoder, later: &[usize], contents: &mut Contents) -> Result<()> {
+    let tags = ALIKE.into_iter().flat_map(|(_, tags)| tags);
+    let firsts = Vec::from_iter(tags.map(|&tag| (tag, copy(decoder, tag))));
+    let mut disputed = HashSet::<Tag>::new();
+    for &index in later {
+        decoder.seek_to_image(index)?;
+        for (tag, first) in &firsts {
+            // A page without a tag shares the first's.
+            disputed.extend(
+                copy(decoder, *tag).filter(|own| Some(own) != first.as_ref()).map(|_| *tag),
+            );
+        }
+    }
+    for (name, tags) in ALIKE {
+        if tags.iter().any(|tag| disputed.contains(tag)) {
+            contents.origin.tiff.tags.retain(|own| !tags.contains(&own.0));
+            contents.notices.push(format!("its pages differ in {name}"));
+        }
+    }
     Ok(())
 }

@@ -85,10 +85,7 @@ impl Chunks {
         let tables = decoder.find_tag(Tag::JPEGTables)?.filter(|_| is_jpeg);
         let mut tables = tables.map_or(Ok(Vec::new()), |tables| tables.into_u8_vec())?;
         tables.truncate(tables.len().saturating_sub(2));
-        let meaning = (
-            Tag::PhotometricInterpretation,
-            usize::from(colours(decoder)? != Colours::WhiteIsZero),
-        );
+        let meaning = (Tag::PhotometricInterpretation, usize::from(!page.is_inverted(decoder)?));
         let mut copied = |tag| number(decoder, tag, 1).map(|value| (tag, value.into()));
         Ok(Self {
             coding: [

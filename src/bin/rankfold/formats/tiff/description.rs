@@ -3,18 +3,9 @@
 use super::page::Page;
 
 /// The keys of ImageJ that hold for a result too.
-const CALIBRATION: &[&str] = &[
-    "unit",
-    "yunit",
-    "zunit",
-    "tunit",
-    "spacing",
-    "finterval",
-    "xorigin",
-    "yorigin",
-    "zorigin",
-    "mode",
-];
+const CALIBRATION: &str = "unit yunit zunit tunit spacing finterval xorigin yorigin zorigin mode";
+/// OME's names for the steps along X, Y, Z and T.
+const OME_STEPS: [&str; 4] = ["PhysicalSizeX", "PhysicalSizeY", "PhysicalSizeZ", "TimeIncrement"];
 /// The axes of ImageJ, from the slowest.
 const IMAGEJ_AXES: [(char, &str); 3] = [('T', "frames"), ('Z', "slices"), ('C', "channels")];
 /// tifffile's letter for an axis with no name.
@@ -102,28 +93,40 @@ impl Description {
     }
 
     pub fn calibration(&self) -> Calibration {
-        let of_ome = |key| match key {
-            "unit" => self.ome("PhysicalSizeX").and(self.ome("PhysicalSizeXUnit").or(Some("um"))),
-            "zunit" => self.ome("PhysicalSizeZ").and(self.ome("PhysicalSizeZUnit").or(Some("um"))),
-            "spacing" => self.ome("PhysicalSizeZ"),
-            "finterval" => self.ome("TimeIncrement"),
-            "tunit" => self.ome("TimeIncrementUnit"),
-            _ => None,
-        };
-        let printable = |value: &str| {
-            let value = value.replace(['\u{b5}', '\u{3bc}'], "u").replace("&#181;", "u");
-            value.chars().filter(|c| matches!(c, ' '..='~')).collect()
-        };
-        CALIBRATION
-            .iter()
-            .filter_map(|&key| Some((key, printable(self.imagej(key).or(of_ome(key))?))))
-            .collect()
+        CALIBRATION.split(' ').filter_map(|key| Some((key, printable(self.imagej(key)?)))).collect()
     }
 
-    /// The width and the height of a pixel by OME, in the `unit` of the calibration.
-    pub fn pixel_size(&self) -> [Option<f64>; 2] {
-        ["PhysicalSizeX", "PhysicalSizeY"].map(|key| self.ome(key)?.parse().ok())
+    pub fn has_ome_sizes(&self) -> bool {
+        OME_STEPS.iter().any(|key| self.ome(key).is_some())
     }
+
+    /// The steps along X, Y, Z and T in words, given the width, the height and the unit in TIFF's tags.
+    pub fn pixel_size(&self, sizes: [Option<f64>; 2], unit: &str) -> Option<String> {
+        // These are what programs write where they know no size.
+        let is_known =
+            |size: &f64| self.imagej("unit").is_some() || ![1.0, 1.0 / 72.0].contains(size);
+        let ([x, y], unit) =
+            (sizes.map(|size| size.filter(is_known)), self.imagej("unit").unwrap_or(unit));
+        let [z, t] = ["spacing", "finterval"].map(|key| self.imagej(key)?.parse().ok());
+        let steps =
+            [(x, "unit"), (y, "yunit"), (z, "zunit"), (t, "tunit")].into_iter().zip(OME_STEPS);
+        let steps = steps.filter_map(|((size, unit_key), key)| {
+            let [of_ome, of_imagej] = if unit_key == "tunit" { ["s"; 2] } else { ["um", unit] };
+            let (size, unit) = match self.ome(key) {
+                Some(size) => {
+                    (size.parse().ok()?, self.ome(&format!("{key}Unit")).unwrap_or(of_ome))
+                }
+                None => (size?, self.imagej(unit_key).unwrap_or(of_imagej)),
+            };
+            Some(format!("{} {}", size as f32, printable(unit)).trim_end().to_owned())
+        });
+        steps.reduce(|all, step| all + " x " + &step)
+    }
+}
+
+fn printable(text: &str) -> String {
+    let text = text.replace(['\u{b5}', '\u{3bc}'], "u").replace("&#181;", "u");
+    text.chars().filter(|c| matches!(c, ' '..='~')).collect()
 }
 
 /// One axis for the pages, unless there is only one.

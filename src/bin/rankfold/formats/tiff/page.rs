@@ -9,6 +9,8 @@ use crate::array::{Dtype, Kind};
 use crate::formats::picture::Picture;
 use crate::formats::png::DEFLATE_RATIO;
 
+const IMAGE_DEPTH: Tag = Tag::Unknown(32997);
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Page {
     pub height: u32,
@@ -39,6 +41,7 @@ pub fn colours(decoder: &mut Decoder) -> Result<Colours> {
 impl Page {
     pub fn of(decoder: &mut Decoder) -> Result<Self> {
         let (width, height) = decoder.dimensions()?;
+        ensure!(number(decoder, IMAGE_DEPTH, 1)? <= 1, "it is a volume (ImageDepth); {WAY_OUT}");
         let kind = match SampleFormat::from_u16_exhaustive(number(decoder, Tag::SampleFormat, 1)?) {
             SampleFormat::Uint => Kind::Unsigned,
             SampleFormat::Int => Kind::Signed,
@@ -67,6 +70,11 @@ impl Page {
             other => bail!("its colours are {other:?}, not grey or RGB; {WAY_OUT}"),
         }
         Ok(Self { height, width, channels, bits, dtype })
+    }
+
+    /// Packed samples are not, since tifffile saves a mask of bools with white for zero.
+    pub fn is_inverted(self, decoder: &mut Decoder) -> Result<bool> {
+        Ok(colours(decoder)? == Colours::WhiteIsZero && self.bits.is_multiple_of(8))
     }
 
     pub fn pixels(self) -> usize {

@@ -1,11 +1,13 @@
 //! Checks that the pages are alike and fit in the file, and then reads them.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::BufReader;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tiff::decoder::Limits;
 use tiff::tags::{PhotometricInterpretation as Colours, Tag};
+use tiff::{TiffError, TiffFormatError};
 
 use super::description::{Description, UNNAMED, unnamed};
 use super::page::{Page, colours, number};
@@ -16,6 +18,8 @@ use crate::formats::{Contents, Fact, picture};
 /// Bits of `NewSubfileType`.
 const REDUCED: u32 = 1;
 const MASK: u32 = 4;
+/// No pyramid has more thumbnails, and a damaged file may point to millions.
+const MOST_LEVELS: usize = 64;
 
 /// A page that is no thumbnail and no mask.
 struct Found {
@@ -28,7 +32,12 @@ pub fn read(file: File, mask: Option<&str>) -> Result<Contents> {
     let file_len = file.metadata()?.len();
     let mut limits = Limits::default();
     limits.ifd_value_size = 64 << 20;
-    let decoder = Decoder::new(BufReader::new(file)).context("it has no valid TIFF header")?;
+    let decoder = match Decoder::new(BufReader::new(file)) {
+        Err(TiffError::FormatError(TiffFormatError::InconsistentSizesEncountered)) => {
+            bail!("it is damaged, or a volume (ImageDepth), in which case {WAY_OUT}")
+        }
+        decoder => decoder.context("it has no valid TIFF header")?,
+    };
     let decoder = &mut decoder.with_limits(limits);
     let description =
         Description(decoder.get_tag_ascii_string(Tag::ImageDescription).unwrap_or_default());
@@ -40,8 +49,25 @@ pub fn read(file: File, mask: Option<&str>) -> Result<Contents> {
 
     let (size, page_len) = (page.dtype.size(), page.pixels() * page.channels);
     let mut data = page.dtype.zeros(page_len * found.len())?;
+    let (mut remarks, orientation) = (BTreeSet::new(), found[0].orientation);
     for (found, bytes) in found.iter().zip(data.bytes_mut().chunks_mut(page_len * size)) {
         decode(decoder, found.index, page, bytes)?;
+        remarks.extend(match colours(decoder)? {
+            _ if page.is_inverted(decoder)? => {
+                Some("its zero is white, so its samples are inverted")
+            }
+            Colours::WhiteIsZero => Some("its zero is white, but its stored values are read"),
+            Colours::RGBPalette if !description.is_imagej() => {
+                Some("its stored values are read, not the colours of its palette")
+            }
+            _ => None,
+        });
+        if found.orientation.unwrap_or(1) != orientation.unwrap_or(1) {
+            remarks.insert("its pages differ in orientation, but are read as they are stored");
+        }
+        if has_further_images(decoder).unwrap_or(true) {
+            remarks.insert("the further images in its SubIFDs are not read");
+        }
     }
     decoder.seek_to_image(found[0].index)?;
     let extra: Vec<u16> = decoder.find_tag_unsigned_vec(Tag::ExtraSamples)?.unwrap_or_default();
@@ -57,24 +83,19 @@ pub fn read(file: File, mask: Option<&str>) -> Result<Contents> {
     let axes = description.axes(page, found.len());
     let (letters, outer): (String, Vec<_>) =
         axes.clone().unwrap_or(unnamed(found.len())).into_iter().unzip();
-    let mut contents = page.picture(&outer).contents(data, page.bits, found[0].orientation);
+    let mut contents = page.picture(&outer).contents(data, page.bits, orientation);
     carried::read(decoder, page, &description, &mut contents)?;
+    let later = Vec::from_iter(found[1..].iter().map(|page| page.index));
+    carried::compare(decoder, &later, &mut contents)?;
     let Contents { origin, notices, .. } = &mut contents;
     origin.state(Fact::Axes, Some(&letters).filter(|letters| !letters.contains(UNNAMED)));
     origin.page_axes = letters;
     if axes.is_none() {
-        notices.push(
-            "its pages are not those of the axes that it describes, so they are read as one axis"
-                .into(),
+        remarks.insert(
+            "its pages are not those of the axes that it describes, so they are read as one axis",
         );
     }
-    if colours(decoder)? == Colours::RGBPalette && !description.is_imagej() {
-        notices.push("its stored values are read, not the colours of its palette".into());
-    }
-    if found.iter().any(|other| other.orientation.unwrap_or(1) != found[0].orientation.unwrap_or(1))
-    {
-        notices.push("its pages differ in orientation, but are read as they are stored".into());
-    }
+    notices.extend(remarks.into_iter().map(String::from));
 
     for (at, (index, mask)) in
         found.iter().enumerate().filter_map(|(at, page)| Some((at, page.mask?)))
@@ -93,6 +114,19 @@ fn decode(decoder: &mut Decoder, index: usize, page: Page, bytes: &mut [u8]) -> 
     decoder.seek_to_image(index)?;
     chunks::decode(page, decoder, bytes)
         .with_context(|| format!("page {} cannot be decoded", index + 1))
+}
+
+/// Whether any of the page's SubIFDs is no thumbnail.
+fn has_further_images(decoder: &mut Decoder) -> Result<bool> {
+    let Some(pointers) = decoder.find_tag(Tag::SubIfd)? else { return Ok(false) };
+    for pointer in pointers.into_ifd_vec()?.into_iter().take(MOST_LEVELS) {
+        let tags = decoder.read_directory(pointer)?;
+        let role = decoder.read_directory_tags(&tags).find_tag_unsigned(Tag::NewSubfileType)?;
+        if role.unwrap_or(0) & REDUCED == 0 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// What the pages are like, and where they are.
