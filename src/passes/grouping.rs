@@ -18,6 +18,10 @@ impl Updates {
         Self { indices, sources: None, count: None }
     }
 
+    pub(crate) fn is_plain(self) -> bool {
+        self.sources.is_none() && self.count.is_none()
+    }
+
     pub(crate) fn set_on(self, dispatch: &mut Dispatch) -> &mut Dispatch {
         let (sources, rows) = self.sources.unwrap_or((Region::EMPTY, 0));
         dispatch

@@ -56,11 +56,18 @@ pub(crate) const RANGE_TILE: usize = 8 * RANGE_THREADS;
 pub(crate) enum SumKernel {
     Direct(Total),
     Clear,
-    Scatter { total: Total, large: bool },
+    /// Sources and a count cost a microsecond, which a small sum of `plain` updates would feel.
+    Scatter {
+        total: Total,
+        large: bool,
+        plain: bool,
+    },
     Finish(Total),
     RangeSurvey,
     RangeSplit,
-    RangeAdd { slots: usize },
+    RangeAdd {
+        slots: usize,
+    },
     Keys,
     SortFew,
     Bounds,
@@ -87,7 +94,9 @@ impl SumKernel {
         all.extend(RANGE_SLOTS.map(|slots| Self::RangeAdd { slots }));
         for &total in Total::ALL {
             all.extend([Self::Direct, Self::Finish, Self::Short, Self::Pieces].map(|of| of(total)));
-            all.extend([false, true].map(|large| Self::Scatter { total, large }));
+            for plain in [false, true] {
+                all.extend([false, true].map(|large| Self::Scatter { total, large, plain }));
+            }
         }
         all
     }
@@ -130,9 +139,10 @@ impl SumKernel {
             Self::Direct(total) => totalling("sum/direct", THREADS, total),
             Self::Clear => Source::new("sum/clear", THREADS),
             // All of 32 or 16 KiB.
-            Self::Scatter { total, large } => {
+            Self::Scatter { total, large, plain } => {
                 totalling("sum/scatter", Self::scatter_threads(large), total)
                     .constant("SLOTS", if large { 4096 } else { 2048 })
+                    .flag("PLAIN", plain)
             }
             Self::Finish(total) => totalling("sum/finish", THREADS, total),
             Self::Keys => {

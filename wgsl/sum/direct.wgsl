@@ -2,7 +2,6 @@
 
 //#import lib/values
 //#import sum/parts/results
-//#import sum/parts/updates
 
 struct Params {
     width: u32,
@@ -10,6 +9,7 @@ struct Params {
     updates: u32,
 }
 
+var<storage, read> indices: array<u32>;
 var<storage, read_write> report: array<u32>;
 
 fn kernel(group: u32, thread: u32) {
@@ -22,15 +22,14 @@ fn kernel(group: u32, thread: u32) {
     var count = 0u;
     var skipped = 0u;
     var first_skipped = NONE;
-    let updates = counted(params.updates);
-    for (var position = 0u; position < updates; position++) {
-        let update = update_at(position);
-        if update.index == row {
-            accumulate(&total, value_at(update.row * params.width + column), update.row);
+    for (var update = 0u; update < params.updates; update++) {
+        let index = indices[params.indices_at + update];
+        if index == row {
+            accumulate(&total, value_at(update * params.width + column), update);
             count++;
-        } else if update.index >= params.target_count {
+        } else if index >= params.target_count {
             skipped++;
-            first_skipped = min(first_skipped, position);
+            first_skipped = min(first_skipped, update);
         }
     }
     store_result(element, result(&total, previous_result(element), count));

@@ -4,7 +4,6 @@
 //#import lib/values
 //#import sum/parts/deposits
 //#import sum/parts/gate
-//#import sum/parts/updates
 
 struct Params {
     width: u32,
@@ -15,21 +14,30 @@ struct Params {
     first_update: u32,
     first_column: u32, // of value 0
     steps: u32,
+//#if !PLAIN
     groups: u32,
+//#endif
 }
 
+//#if PLAIN
+var<storage, read> indices: array<u32>;
+//#else
+//#import sum/parts/updates
+//#endif
 var<storage, read_write> report: array<atomic<u32>>;
 
 fn kernel(group: u32, thread: u32) {
     if !is_declined() { return; }
     var value_count = params.value_count;
     var steps = params.steps;
+//#if !PLAIN
     if params.counted != 0u {
         // All the workgroups share what there is.
         value_count = counted(value_count / params.width) * params.width;
         steps = min(steps, value_count / (4u * THREADS * params.groups) + 1u);
     }
     if group * steps * 4u * THREADS >= value_count { return; }
+//#endif
     var skipped = 0u;
     var first_skipped = NONE;
     open_table(group, thread);
@@ -46,6 +54,7 @@ fn kernel(group: u32, thread: u32) {
         }
         var rows = vec4u();
         var value_rows = updates + params.first_update;
+//#if !PLAIN
         if params.sourced != 0u {
             let at = updates + params.sources_at;
             value_rows = vec4u(sources[at.x], sources[at.y], sources[at.z], sources[at.w]);
@@ -53,6 +62,7 @@ fn kernel(group: u32, thread: u32) {
             rows = select(vec4u(NONE), vec4u(), exist);
             held = select(vec4u(), value_rows * params.width + columns, exist);
         }
+//#endif
         var loaded: array<Value, 4>;
         //#unroll
         for (var k = 0u; k < 4u; k++) {

@@ -20,7 +20,7 @@ enum Method {
 }
 
 impl Method {
-    fn choose(profile: &Profile, task: Task) -> Self {
+    fn choose(profile: &Profile, task: Task, is_plain: bool) -> Self {
         let knob = |knob| profile.get(knob);
         let cell_words = Cells::words(task, task.results());
         let small = knob(tuning::SMALL_WORDS);
@@ -41,7 +41,7 @@ impl Method {
         };
         let fits = cell_words <= profile.max_len(Format::U32) && task.values() <= MOST_BOUND_VALUES;
         // The direct method's first result also writes the report.
-        if direct && task.targets > 0 {
+        if direct && is_plain && task.targets > 0 {
             Self::Direct
         } else if digits && fits {
             Self::Digits
@@ -66,13 +66,13 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, given: Given) -> Result<
     let sources = sources.transpose()?.zip(given.source_rows);
     let named = Updates { indices, sources, count: work.count(given.count) };
     let report = declare_report(work, given.report)?;
-    match Method::choose(&work.profile, task) {
+    match Method::choose(&work.profile, task, named.is_plain()) {
         Method::Direct => {
             let direct = work.dispatch(SumKernel::Direct(reducer.total()), groups(task.results()));
             reducer
                 .write(direct, results)
                 .effort(updates)
-                .with(|direct| named.set_on(direct))
+                .bind("indices", indices)
                 .bind("values", values)
                 .bind("report", report)
                 .set("width", width)
@@ -88,8 +88,7 @@ pub(in crate::sum) fn plan(work: &mut Work, task: Task, given: Given) -> Result<
                 reducer.rounds().for_each(|round| cells.add(work, &chunk, round, report));
                 cells.finish(work, results);
             };
-            let is_plain = sources.is_none() && !given.count;
-            match Ranges::of(&work.profile, task).filter(|_| is_plain) {
+            match Ranges::of(&work.profile, task).filter(|_| named.is_plain()) {
                 Some(ranges) => ranges.add_or(work, &chunk, [results, report], in_cells),
                 None => in_cells(work, Gate::OPEN),
             }
@@ -133,7 +132,7 @@ mod tests {
                 targets,
                 width,
             };
-            assert_eq!(Method::choose(&profile, task), method, "{task:?}");
+            assert_eq!(Method::choose(&profile, task, true), method, "{task:?}");
             let work =
                 Work::plan(profile.clone(), |work: &mut Work| plan(work, task, Given::REPORT));
             let dispatches = work.unwrap().kernels().count();

@@ -101,12 +101,16 @@ impl Cells {
         let turns = all_steps.div_ceil(busy).max(1);
         let steps = turns.div_ceil(turns.div_ceil(work.knob(tuning::STEPS).max(1)));
         let groups = all_steps.div_ceil(steps);
-        let kernel = SumKernel::Scatter { total: reducer.total(), large };
+        let plain = chunk.updates.is_plain();
+        let kernel = SumKernel::Scatter { total: reducer.total(), large, plain };
         reducer
             .deposit(work.dispatch(kernel, groups), round)
             .effort(8 * SumKernel::STEP * steps)
             .with(|dispatch| self.gate.set_on(dispatch))
-            .with(|dispatch| chunk.updates.set_on(dispatch))
+            .with(|dispatch| match plain {
+                true => dispatch.bind("indices", chunk.updates.indices),
+                false => chunk.updates.set_on(dispatch).set("groups", groups),
+            })
             .bind("values", chunk.values)
             .bind("cells", self.totals)
             .bind("report", report)
@@ -117,7 +121,6 @@ impl Cells {
             .set("value_count", chunk.len)
             .set("first_update", chunk.first_value / width)
             .set("first_column", chunk.first_value % width)
-            .set("groups", groups)
             .set("steps", steps);
     }
 

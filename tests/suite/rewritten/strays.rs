@@ -306,7 +306,10 @@ fn no_variant_strays() {
     };
     (0..80).for_each(|seed| FAMILIES[seed % 4](&mut draw(seed)));
     (0..200).for_each(|seed| crate::blocks::random::check(&mut draw(seed)));
-    (0..100).for_each(|seed| crate::sums::sources::check(&mut draw(seed)));
+    let small_tables = &tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, u32::MAX)]);
+    for (seed, gpu) in (0..240).zip([gpu, small_tables].into_iter().cycle()) {
+        crate::sums::sources::check(&mut Draw { gpu, most: 3000, ..draw(seed) });
+    }
     let call = crate::tour::Call { gpu, way: crate::tour::Way::Recorded, len: 999 };
     pollster::block_on(crate::tour::blocks::own_kernel(call)).unwrap();
 

@@ -13,7 +13,7 @@ use crate::hard;
 use crate::support::{Guarded, ROUTES, Route, assert_same_bits, native, portable, submit, wait};
 
 pub fn check(draw: &mut Draw) {
-    let checks: [fn(&mut Draw); 7] = [
+    let checks: [fn(&mut Draw); 8] = [
         of::<f32, Sum, f32>,
         of::<f32, Sum, f32>,
         of::<f64, Mean, f64>,
@@ -21,6 +21,7 @@ pub fn check(draw: &mut Draw) {
         of::<f16, Max, f16>,
         of::<u8, ArgMax, u32>,
         of::<f32, Count, u32>,
+        of::<i16, Sum, i64>,
     ];
     draw.pick(&checks)(draw);
 }
@@ -46,7 +47,6 @@ fn of<T: Value, R: Gives<T, O>, O: Value>(draw: &mut Draw) {
     draw.most = draw.most_bound(8);
     let width = if draw.rng.bool() { 1 } else { draw.size(draw.most / 2).max(1) };
     let (method, targets, indices) = scattering(draw, width);
-    let method = if indices.len() < 500 && draw.rng.u8(..4) == 0 { Method::Direct } else { method };
     let (gpu, len, rules) = (&method.force(draw.gpu), indices.len(), Rules::of::<T, R, O>());
     let is_sourced = method != Method::Planned && draw.rng.u8(..3) > 0;
     let rows = if is_sourced { draw.size(draw.most / width) } else { len };
