@@ -188,13 +188,22 @@ def compare_tiff(checker: Checker, rng: np.random.Generator) -> None:
 
 def compare_calibration(checker: Checker, rng: np.random.Generator) -> None:
     path, cells = checker.scratch / "input.tif", draw(rng, "u2", 3, 2, 9, 13)
-    metadata = {"axes": "ZCYX", "unit": "um", "spacing": 3}
-    tifffile.imwrite(path, cells, imagej=True, resolution=(4, 2), byteorder=">", metadata=metadata)
-    with tifffile.TiffFile(checker.write(".tif", "stack", path, "--median")) as file:
-        checker.same("a stack of ImageJ's", file.asarray(), np.median(cells, 0).astype("f4"))
-        said = file.imagej_metadata
-        kept = (file.series[0].axes, file.pages[0].resolution, said["unit"], said["spacing"])
-    checker.report("its calibration", None if kept == ("CYX", (4, 2), "um", 3) else str(kept))
+    sizes = {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.5, "PhysicalSizeZ": 3}
+    dialects: list[tuple[dict[str, object], dict[str, object]]] = [
+        (
+            {"imagej": True, "resolution": (4, 2), "byteorder": ">"},
+            {"unit": "um", "yunit": "nm", "spacing": 3},
+        ),
+        ({"ome": True}, {**sizes, "PhysicalSizeYUnit": "nm"}),
+    ]
+    for options, metadata in dialects:
+        tifffile.imwrite(path, cells, metadata={"axes": "ZCYX", **metadata}, **options)
+        with tifffile.TiffFile(checker.write(".tif", "stack", path, "--median")) as file:
+            checker.same(f"a stack of {options}", file.asarray(), np.median(cells, 0).astype("f4"))
+            said = [file.imagej_metadata[key] for key in ("unit", "yunit", "spacing")]
+            kept = (file.series[0].axes, file.pages[0].resolution, *said)
+        is_right = kept == ("CYX", (4, 2), "um", "nm", 3)
+        checker.report("its calibration", None if is_right else str(kept))
 
 
 def compare_coordinates(checker: Checker, rng: np.random.Generator) -> None:

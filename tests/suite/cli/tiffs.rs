@@ -340,18 +340,26 @@ fn pixel_sizes_are_compared_with_their_units() {
 }
 
 #[test]
-fn what_a_result_does_not_keep_is_named() {
+fn a_pixel_size_of_omes_is_kept_with_the_unit_of_each_axis() {
     let folder = Folder::new();
     let ome = r#"<OME><Pixels PhysicalSizeX="0.5" PhysicalSizeY="500" PhysicalSizeYUnit="nm">"#;
+    folder.write("in.tif", tiff(&[(&[(ImageDescription, Text(ome))], &[&[1, 2]])]));
+    assert_prints(&folder, &[("sort in.tif -o out.tif", "")]);
+    let mut result = opened(&folder, "out.tif");
+    let size = |ratio: Vec<u32>| f64::from(ratio[1]) / f64::from(ratio[0]);
+    assert_eq!(
+        [XResolution, YResolution].map(|tag| size(result.get_tag_u32_vec(tag).unwrap())),
+        [0.5, 500.0]
+    );
+    assert!(result.get_tag_ascii_string(ImageDescription).unwrap().contains("unit=um\nyunit=nm\n"));
+}
+
+#[test]
+fn what_a_result_does_not_keep_is_named() {
+    let folder = Folder::new();
     let gdal = r#"<Item role="unittype">m</Item><Item role="description">nir</Item>"#;
-    for (tag, lost) in [
-        ((ImageDescription, Text(ome)), "pixel size"),
-        ((Unknown(42112), Text(gdal)), "unit and band names"),
-    ] {
-        folder.write("in.tif", tiff(&[(&[tag], &[&[1, 2]])]));
-        folder.notices("sort in.tif -o out.tif", "", &format!("does not keep the input's {lost}"));
-        assert_eq!(opened(&folder, "out.tif").find_tag(YResolution).unwrap(), None);
-    }
+    folder.write("in.tif", tiff(&[(&[(Unknown(42112), Text(gdal))], &[&[1, 2]])]));
+    folder.notices("sort in.tif -o out.tif", "", "does not keep the input's unit and band names");
 }
 
 #[test]

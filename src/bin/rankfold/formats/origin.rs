@@ -142,7 +142,8 @@ impl Origin {
             Fact::Depth | Fact::Axes | Fact::ImageName => true,
             Fact::Orientation if value == TOP_DOWN => true,
             Fact::Orientation if self.orientation.is_some() => format != Format::Fits,
-            _ => self.binary == Some(format) && !self.tiff.dropped.contains(&fact),
+            Fact::Unit | Fact::BandNames if format == Format::Tiff => false,
+            _ => self.binary == Some(format),
         };
         let is_lost = |&fact: &Fact| self.stated(fact).is_some_and(|value| !is_kept(fact, value));
         self.facts

@@ -42,8 +42,6 @@ pub struct Carried {
     pub is_rgb: bool,
     /// The meaning of each channel past those, or past the first.
     pub extra_samples: Vec<u16>,
-    /// What no result takes over.
-    pub dropped: Vec<Fact>,
 }
 
 fn copy(decoder: &mut Decoder, tag: Tag) -> Option<(Tag, Type, Vec<u8>)> {
@@ -77,6 +75,18 @@ pub fn read(
     let unit = number(decoder, Tag::ResolutionUnit, 2).unwrap_or(1);
     let unit = ["", "", "in", "cm"].get(usize::from(unit)).unwrap_or(&"");
     origin.state(Fact::PixelSize, description.pixel_size(sizes, unit));
+    if let Some(width) = description.ome_step(0) {
+        // In the units of the calibration, which stand in for TIFF's.
+        tags.retain(|own| !RESOLUTION.contains(&own.0));
+        for (tag, size) in
+            RESOLUTION.into_iter().zip([width, description.ome_step(1).unwrap_or(width)])
+        {
+            let scale = (f64::from(u32::MAX) / size.max(1.0)).min(1e9).floor();
+            let ratio = [scale as u32, (size * scale).round() as u32];
+            tags.push((tag, Type::RATIONAL, ratio.map(u32::to_ne_bytes).concat()));
+        }
+        tags.push((Tag::ResolutionUnit, Type::SHORT, 1u16.to_ne_bytes().into()));
+    }
 
     let mut text = |tag| decoder.get_tag_ascii_string(tag).unwrap_or_default();
     let held = |value| {
@@ -112,10 +122,8 @@ pub fn read(
 
     let extra_samples = decoder.find_tag_unsigned_vec(Tag::ExtraSamples)?.unwrap_or_default();
     let is_rgb = matches!(colours(decoder)?, Colours::RGB | Colours::YCbCr) && page.channels >= 3;
-    let mut dropped = vec![Fact::Unit, Fact::BandNames];
-    dropped.extend(description.has_ome_sizes().then_some(Fact::PixelSize));
     let (page, calibration) = (Some(page), description.calibration());
-    origin.tiff = Carried { page, tags, calibration, is_rgb, extra_samples, dropped };
+    origin.tiff = Carried { page, tags, calibration, is_rgb, extra_samples };
     Ok(())
 }
 

@@ -6,6 +6,8 @@ use super::page::Page;
 const CALIBRATION: &str = "unit yunit zunit tunit spacing finterval xorigin yorigin zorigin mode";
 /// OME's names for the steps along X, Y, Z and T.
 const OME_STEPS: [&str; 4] = ["PhysicalSizeX", "PhysicalSizeY", "PhysicalSizeZ", "TimeIncrement"];
+/// ImageJ's for their units.
+const UNITS: [&str; 4] = ["unit", "yunit", "zunit", "tunit"];
 /// The axes of ImageJ, from the slowest.
 const IMAGEJ_AXES: [(char, &str); 3] = [('T', "frames"), ('Z', "slices"), ('C', "channels")];
 /// tifffile's letter for an axis with no name.
@@ -92,12 +94,25 @@ impl Description {
         letters.map(|letter| (letter, count(self.ome(&format!("Size{letter}"))))).collect()
     }
 
+    /// OME's is put in ImageJ's words.
     pub fn calibration(&self) -> Calibration {
-        CALIBRATION.split(' ').filter_map(|key| Some((key, printable(self.imagej(key)?)))).collect()
+        let of_ome = |key| match key {
+            "spacing" => self.ome(OME_STEPS[2]),
+            "finterval" => self.ome(OME_STEPS[3]),
+            _ => self.ome_unit(UNITS.iter().position(|&unit| unit == key)?),
+        };
+        let value = |key| Some((key, printable(self.imagej(key).or_else(|| of_ome(key))?)));
+        CALIBRATION.split(' ').filter_map(value).collect()
     }
 
-    pub fn has_ome_sizes(&self) -> bool {
-        OME_STEPS.iter().any(|key| self.ome(key).is_some())
+    /// Along X, Y, Z or T, where OME gives a step.
+    pub fn ome_step(&self, axis: usize) -> Option<f64> {
+        self.ome(OME_STEPS[axis])?.parse().ok().filter(|&step| step > 0.0)
+    }
+
+    fn ome_unit(&self, axis: usize) -> Option<&str> {
+        let stated = self.ome(&format!("{}Unit", OME_STEPS[axis]));
+        self.ome_step(axis).map(|_| stated.unwrap_or(["um", "um", "um", "s"][axis]))
     }
 
     /// The steps along X, Y, Z and T in words, given the width, the height and the unit in TIFF's tags.
@@ -108,16 +123,10 @@ impl Description {
         let ([x, y], unit) =
             (sizes.map(|size| size.filter(is_known)), self.imagej("unit").unwrap_or(unit));
         let [z, t] = ["spacing", "finterval"].map(|key| self.imagej(key)?.parse().ok());
-        let steps =
-            [(x, "unit"), (y, "yunit"), (z, "zunit"), (t, "tunit")].into_iter().zip(OME_STEPS);
-        let steps = steps.filter_map(|((size, unit_key), key)| {
-            let [of_ome, of_imagej] = if unit_key == "tunit" { ["s"; 2] } else { ["um", unit] };
-            let (size, unit) = match self.ome(key) {
-                Some(size) => {
-                    (size.parse().ok()?, self.ome(&format!("{key}Unit")).unwrap_or(of_ome))
-                }
-                None => (size?, self.imagej(unit_key).unwrap_or(of_imagej)),
-            };
+        let steps = [x, y, z, t].into_iter().enumerate().filter_map(|(axis, size)| {
+            let own_unit = self.imagej(UNITS[axis]).unwrap_or([unit, unit, unit, "s"][axis]);
+            let (size, unit) =
+                self.ome_step(axis).zip(self.ome_unit(axis)).or(size.zip(Some(own_unit)))?;
             Some(format!("{} {}", size as f32, printable(unit)).trim_end().to_owned())
         });
         steps.reduce(|all, step| all + " x " + &step)
