@@ -19,11 +19,14 @@ pub fn round(results: &Array, dtype: Dtype) -> Data {
             let clamped =
                 |value| Exact::Integer(nearest_integer(value).clamp(least, least + values - 1));
             let mut stored = Data::U8(Vec::new()).cast_to(dtype);
-            with_values!(&mut stored, |values| *values =
-                results.exact().map(clamped).map(Scalar::nearest).collect());
+            with_values!(&mut stored, |values| *values = nearest(results.exact().map(clamped)));
             stored
         }
     }
+}
+
+fn nearest<T: Scalar>(values: impl Iterator<Item = Exact>) -> Vec<T> {
+    values.map(T::nearest).collect()
 }
 
 /// The results, and what stands for a missing one in `dtype`. For integers that is `mark`, which

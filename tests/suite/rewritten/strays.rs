@@ -306,8 +306,8 @@ fn no_variant_strays() {
     };
     (0..80).for_each(|seed| FAMILIES[seed % 4](&mut draw(seed)));
     (0..200).for_each(|seed| crate::blocks::random::check(&mut draw(seed)));
-    let small_tables = &tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, u32::MAX)]);
-    for (seed, gpu) in (0..240).zip([gpu, small_tables].into_iter().cycle()) {
+    let tables = [0, u32::MAX].map(|kib| tuned(gpu, &[(knobs::sum::LARGE_TABLE_KIB, kib)]));
+    for (seed, gpu) in (0..240).zip(tables.iter().cycle()) {
         crate::sums::sources::check(&mut Draw { gpu, most: 3000, ..draw(seed) });
     }
     let call = crate::tour::Call { gpu, way: crate::tour::Way::Recorded, len: 999 };
