@@ -30,9 +30,12 @@ CHARTED = {
     "sums/rows-64": "exact index sum, rows of 64",
     "segments/of-1024": "exact sums, segments of 1,024",
     "segments/power-law": "exact sums, power-law segments",
+    "blocks/prefix-sum-2^26": "prefix sum of 2^26",
+    "blocks/compact-2^26": "compaction of 2^26",
     "trim/stack-16x2^24": "trimmed mean, 16 frames",
     "trim/stack-100x2^22": "trimmed mean, 100 frames",
     "trim/rolling-101-over-2^24": "trimmed mean, rolling 101",
+    "trim/median-3x3-f32": "median, 3 x 3 window",
     "trim/image-5x5": "trimmed mean, 5 x 5 window",
     "trim/image-15x15": "trimmed mean, 15 x 15 window",
 }

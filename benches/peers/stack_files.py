@@ -109,7 +109,9 @@ def compare(arguments: argparse.Namespace, suffix: str, folder: Path) -> None:
     if suffix == ".npy":
         result = np.load(output)
     else:
-        result = np.fromfile(output, ">f4", side * side, offset=FITS_BLOCK).reshape(side, side)
+        # The header grows with the names of the frames.
+        start = output.stat().st_size - math.ceil(4 * side * side / FITS_BLOCK) * FITS_BLOCK
+        result = np.fromfile(output, ">f4", side * side, offset=start).reshape(side, side)
     if not np.array_equal(result[rows], expected.astype(np.float32)):
         sys.exit(f"{suffix}: the result differs from scipy's")
 
