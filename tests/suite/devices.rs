@@ -34,6 +34,7 @@ fn the_digest_on_a_callers_device_with_default_limits_and_no_features() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_digest_through_the_smallest_staging_buffers() {
     let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 64)]);
     assert_eq!(block_on(tour::whole(&gpu, Way::Async)), tour::DIGEST);
@@ -45,13 +46,13 @@ fn every_method_of_sums_with_the_adapters_limits() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_distribution_sort_with_the_adapters_limits() {
     block_on(tour::distribution::every_path(native()));
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_distribution_sort_with_default_limits() {
     block_on(tour::distribution::every_path(portable()));
 }

@@ -37,7 +37,7 @@ fn scans_are_right_on_both_sides_of_a_tile_whether_a_length_a_count_or_a_row_end
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn scans_are_right_on_both_sides_of_a_third_level() {
     let values: Vec<u32> = words(&mut Rng::with_seed(1), TILE * TILE + 1);
     let flags = Vec::from_iter(values.iter().map(|&value| value as u8 % 2));

@@ -48,7 +48,7 @@ fn cost(gpu: &Context, indices: Vec<u32>, targets: usize, width: usize) -> [u64;
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn streamed_sums_cost_in_proportion_to_their_size() {
     let gpu = &frugal();
     // As many targets as updates, and then rows that are wider than a band.

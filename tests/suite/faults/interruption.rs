@@ -154,7 +154,7 @@ fn the_digest_with_a_few_workgroups_to_each_submission() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn a_new_context_cuts_up_a_large_window_before_it_knows_the_pace() {
     let gpu = open(portable_options());
     let [whole, cut] = [tuned(&gpu, &[(knobs::host::SUBMISSION_MS, u32::MAX)]), gpu].map(|gpu| {

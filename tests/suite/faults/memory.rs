@@ -8,6 +8,7 @@ use crate::support::{callers, submit};
 use crate::tour::{Call, STOPS, WAYS};
 
 #[test]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn any_failed_allocation_is_an_error_and_the_next_call_is_right() {
     let gpu = callers();
     for (stop, way) in STOPS.iter().flat_map(|stop| WAYS.map(|way| (stop, way))) {
@@ -29,6 +30,7 @@ fn any_failed_allocation_is_an_error_and_the_next_call_is_right() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn idle_memory_gives_way_when_an_allocation_fails() {
     let gpu = callers();
     Sort::<u32>::new(&gpu).rows(2).run(&mut vec![0; 100_000]).unwrap();
@@ -96,7 +98,7 @@ fn in_use(gpu: &Context) -> [u64; 3] {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn memory_stays_flat_over_ten_thousand_calls_of_varying_size() {
     let gpu = callers();
     gpu.release_memory();

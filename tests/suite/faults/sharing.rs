@@ -81,7 +81,7 @@ fn an_encoder_that_is_never_submitted_frees_its_parameters() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn a_future_dropped_at_any_wait_leaves_the_context_usable() {
     let gpu = unstable::tuned(portable(), &[(knobs::host::STAGING_KIB, 64)]);
     block_on(mishaps::drop_futures(&gpu, 18_000));

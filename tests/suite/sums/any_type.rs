@@ -220,7 +220,7 @@ fn streaming_keeps_positions_and_stays_inside_the_budget() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn millions_of_wide_targets_stay_inside_the_budget() {
     let (gpu, mut rng, targets) = (&open(portable_options()), Rng::with_seed(2), 3_000_000);
     gpu.set_memory_budget(4 << 20).unwrap();

@@ -100,7 +100,7 @@ fn a_skipped_index_writes_nothing() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_last_of_more_elements_than_one_row_of_workgroups_holds_is_handled() {
     let len = 65_535 * 256 + 1;
     let mut values = vec![0u32; len];

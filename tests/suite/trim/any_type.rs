@@ -89,7 +89,7 @@ fn windows_of_every_type() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn every_type_on_both_sides_of_each_size() {
     check_stacks(
         portable(),
@@ -155,7 +155,7 @@ fn cancellation_halfway_cases_and_overflow_on_the_way_by_every_method() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_longest_window_of_the_widest_spread_stays_within_a_cap_on_loops() {
     let samples = Terms::WholeRange.draw::<f64>(&mut Rng::with_seed(1), 65_535);
     let sets = Sets::Rolling([1, 65_535, 1], Window::centered([1, 65_535], Edge::Missing));

@@ -52,6 +52,7 @@ fn bands_on_every_axis_give_what_one_piece_gives() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn memory_stays_under_the_budget() {
     let (gpu, budget) = (open(portable_options()), 4 << 20);
     gpu.set_memory_budget(budget).unwrap();
@@ -158,6 +159,7 @@ fn segments_too_stay_in_the_scratch_that_was_announced() {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_least_budget_holds_the_longest_window_and_refuses_what_would_be_all_halo() {
     let gpu = open(portable_options());
     gpu.set_memory_budget(4 << 20).unwrap();

@@ -145,7 +145,7 @@ fn cursors_that_cross_their_tile_at_every_step_stay_right() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_largest_windows_are_right() {
     let rng = &mut Rng::with_seed(2);
     for (dimensions, sides) in

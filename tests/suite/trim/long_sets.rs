@@ -25,6 +25,7 @@ fn check<T: TestSample>(rng: &mut Rng, depth: usize) {
 }
 
 #[test]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn a_streamed_stack_has_the_same_bits() {
     let rng = &mut Rng::with_seed(1).fork();
     for depth in [4501, 6144, 7000, 7001] {
@@ -64,7 +65,7 @@ fn a_streamed_stack_is_scaled() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn a_whole_frame_is_one_stack_under_the_default_budget() {
     // Every value from 1000 to 1999 equally often, and a hot pixel in each 61,000.
     let sample = |at: u32| {

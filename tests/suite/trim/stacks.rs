@@ -53,7 +53,7 @@ fn shallow_stacks_match_the_oracle() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn stacks_in_the_largest_networks_match_the_oracle() {
     check_depths(portable(), &[65, 99, 100, 101, 128]);
 }

@@ -119,7 +119,7 @@ fn the_longest_rolling_windows_are_right() {
 }
 
 #[test]
-#[ignore = "slow on a software driver: the stage `drivers` runs it"]
+#[ignore = "slow on a software driver: the stage `slow-tests` runs it"]
 fn the_largest_image_windows_are_right() {
     let mut rng = Rng::with_seed(4);
     for (size, dimensions) in [
