@@ -142,10 +142,6 @@ fn dtype_rounds_to_nearest_and_tells_of_any_greater_change() {
 #[test]
 fn times_in_steps_of_several_units_are_refused_as_such() {
     let folder = Folder::new();
-    let header = b"{'descr': '<m8[15m]', 'fortran_order': False, 'shape': (1,), }\n";
-    folder.write(
-        "in.npy",
-        [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header, &[0; 8]].concat(),
-    );
+    folder.write("in.npy", npy("'<m8[15m]'", "False", "(1,)", &[0; 8]));
     folder.fails("sort in.npy", 1, "steps of several units");
 }

@@ -11,8 +11,8 @@ use super::earlier::restored;
 use super::groups::By;
 use super::reduction::{Op, ReductionFlags};
 use super::statistic::{STATISTIC, StatisticFlags};
+use crate::formats::Choices;
 use crate::formats::text::{self, Keys};
-use crate::formats::{Choices, Format};
 use crate::input::{Input, ReadFlags};
 use crate::missing::MissingFlag;
 use crate::output::OutputFlags;
@@ -87,9 +87,8 @@ fn read(Arguments { table, by, op, reading, missing, .. }: &Arguments) -> Result
     let chosen = choices.table;
     ensure!(chosen.column.is_some() || is_count, "name the column of the values with --column");
     let only_counts = is_count && missing.value.is_none();
-    let is_delimited = matches!(Format::of_input(table), Ok(Format::Text(',' | '\t')));
     let column = chosen.column.or(Some(&by[0]));
-    let keyed = text::Choices { column, keys: by, only_counts, is_delimited, ..chosen };
+    let keyed = text::Choices { column, keys: by, only_counts, ..chosen };
     let mut values = missing.read(table, Choices { table: keyed, ..choices })?;
     if chosen.column.is_none() {
         values.origin.column_names.fill("count".into());

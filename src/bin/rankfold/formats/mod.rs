@@ -103,10 +103,11 @@ impl Format {
         let source = if is_packed { gzip::unpack(path)? } else { Source::Path(path.into()) };
         let mut contents = match self {
             Self::Npy => npy::open(&source)?,
-            Self::Text(_) => {
+            Self::Text(separator) => {
                 let mut bytes = Vec::new();
                 source.open()?.read_to_end(&mut bytes)?;
-                return text::read(&bytes, choices.table);
+                let is_delimited = separator != ' ';
+                return text::read(&bytes, text::Choices { is_delimited, ..choices.table });
             }
             Self::Png => png::read(source.open()?, choices.mask)?,
             Self::Tiff => tiff::read(source.open()?, choices.mask)?,

@@ -12,9 +12,28 @@ use crate::array::{Array, element_count};
 
 const ROUNDS: usize = 500;
 
-/// Pieces that mean something to one parser or another, with bars between them.
-const TOKENS: &[u8] = b"\"|,|;|\t|\n|\r| |# |NA|-|.|0|(|\xff\xff|\xe2\x88\x92|\xef\xbb\xbf|\
-    99999999999999999999|4294967296|END     ";
+/// Pieces that mean something to one parser or another.
+const TOKENS: &[&[u8]] = &[
+    b"\"",
+    b",",
+    b";",
+    b"\t",
+    b"\n",
+    b"\r",
+    b" ",
+    b"# ",
+    b"NA",
+    b"-",
+    b".",
+    b"0",
+    b"(",
+    b"\xff\xff",
+    b"\xe2\x88\x92",
+    b"\xef\xbb\xbf",
+    b"99999999999999999999",
+    b"4294967296",
+    b"END     ",
+];
 
 fn mutated(seed: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
     let mut bytes = seed.to_vec();
@@ -22,7 +41,7 @@ fn mutated(seed: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
         // Mostly in the headers, whose padding would otherwise take most of the damage.
         let mut places = std::iter::repeat_with(|| rng.usize(..bytes.len())).take(8);
         let at = places.find(|&at| !b" \0".contains(&bytes[at])).unwrap_or(0);
-        let token = rng.choice(Vec::from_iter(TOKENS.split(|&byte| byte == b'|'))).unwrap();
+        let token = TOKENS[rng.usize(..TOKENS.len())];
         match rng.u8(..8) {
             0 => bytes.truncate(at + 1),
             1 => drop(bytes.splice(at..at, token.iter().copied())),

@@ -3,7 +3,18 @@
 use super::page::Page;
 
 /// The keys of ImageJ that hold for a result too.
-const CALIBRATION: &str = "unit yunit zunit tunit spacing finterval xorigin yorigin zorigin mode";
+const CALIBRATION: &[&str] = &[
+    "unit",
+    "yunit",
+    "zunit",
+    "tunit",
+    "spacing",
+    "finterval",
+    "xorigin",
+    "yorigin",
+    "zorigin",
+    "mode",
+];
 /// OME's names for the steps along X, Y, Z and T.
 const OME_STEPS: [&str; 4] = ["PhysicalSizeX", "PhysicalSizeY", "PhysicalSizeZ", "TimeIncrement"];
 /// ImageJ's for their units.
@@ -102,7 +113,7 @@ impl Description {
             _ => self.ome_unit(UNITS.iter().position(|&unit| unit == key)?),
         };
         let value = |key| Some((key, printable(self.imagej(key).or_else(|| of_ome(key))?)));
-        CALIBRATION.split(' ').filter_map(value).collect()
+        CALIBRATION.iter().copied().filter_map(value).collect()
     }
 
     /// Along X, Y, Z or T, where OME gives a step.
